@@ -1,0 +1,1 @@
+"""Roundkeeper: an encounter tracker for a real table."""

@@ -1,0 +1,109 @@
+"""From the start of a fight to its end."""
+
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+from tracker.engine.commands.roster import take_records
+from tracker.engine.documents import Json
+from tracker.engine.orders import BY_INITIATIVE, AnyPlay
+from tracker.engine.play import Command
+from tracker.engine.state import Phase, Recruit
+from tracker.engine.story import Roll, Span, Story
+
+
+class Begin(Command):
+    """Puts the fight on the table. The server fills in the records as they stand now, however long ago it was made."""
+
+    phases: ClassVar[tuple[Phase, ...]] = ("preparing",)
+    kind: Literal["begin"] = "begin"
+    recruits: tuple[Recruit, ...] = ()
+    settings: Json | None = None
+
+    def run(self, play: AnyPlay) -> None:
+        if not play.combatants:
+            play.refuse("Add at least one combatant first.")
+        play.label = "starting the fight"
+        take_records(play, self.recruits, self.settings)
+        if play.rules.order(play.fight).rolled:
+            play.fight = replace(play.fight, phase="initiative")
+        else:
+            _first_round(play)
+
+
+class RollInitiative(Command):
+    phases: ClassVar[tuple[Phase, ...]] = ("initiative", "running")
+    kind: Literal["roll-initiative"] = "roll-initiative"
+    who: str
+
+    def run(self, play: AnyPlay) -> None:
+        combatant = play.get(self.who)
+        if not play.rules.order(play.fight).rolled:
+            play.refuse("This fight does not use initiative.")
+        if combatant.initiative is not None:
+            play.refuse(f"{combatant.called} has already rolled initiative.")
+        play.label = f"{combatant.called}’s initiative"
+        BY_INITIATIVE.roll(play, [combatant])
+
+
+class Start(Command):
+    """Rolls the initiative that is still missing, and starts round 1."""
+
+    phases: ClassVar[tuple[Phase, ...]] = ("initiative",)
+    kind: Literal["start"] = "start"
+
+    def run(self, play: AnyPlay) -> None:
+        play.label = "the start of round 1"
+        if play.rules.order(play.fight).rolled:
+            BY_INITIATIVE.roll(play, [c for c in play.combatants if c.initiative is None])
+        _first_round(play)
+
+
+def _first_round(play: AnyPlay) -> None:
+    play.fight = replace(play.fight, phase="running")
+    _advance(play)
+
+
+def _advance(play: AnyPlay) -> None:
+    order = play.rules.order(play.fight)
+    if not any(order.takes_turns(c) for c in play.combatants):
+        play.refuse("Nobody is able to take a turn. Add a combatant, or end the fight.")
+    order.advance(play)
+
+
+class NextTurn(Command):
+    phases: ClassVar[tuple[Phase, ...]] = ("running",)
+    kind: Literal["next-turn"] = "next-turn"
+
+    def run(self, play: AnyPlay) -> None:
+        current = play.fight.find(play.fight.current)
+        play.label = f"end of {current.called}’s turn" if current else "the next turn"
+        _advance(play)
+
+
+class Cancelled(Command):
+    """Records that an action was dropped after its app dice had been seen."""
+
+    phases: ClassVar[tuple[Phase, ...]] = ("preparing", "initiative", "running", "ended")
+    internal: ClassVar[bool] = True
+    kind: Literal["cancelled"] = "cancelled"
+    action: str
+    rolls: tuple[Roll, ...] = ()
+
+    def run(self, play: AnyPlay) -> None:
+        play.label = f"the note on cancelling {self.action}"
+        title = (Span("Cancelled after the app had rolled: ", "warn"), Span(self.action))
+        play.tell("cancelled", lambda _: Story(title=title, rolls=self.rolls), private=True)
+
+
+class End(Command):
+    phases: ClassVar[tuple[Phase, ...]] = ("initiative", "running")
+    kind: Literal["end"] = "end"
+
+    def run(self, play: AnyPlay) -> None:
+        play.label = "ending the fight"
+        play.rules.fight_ending(play)
+        play.fight = replace(play.fight, phase="ended", current=None)
+        play.tell("ended", lambda _: Story(title=(Span("The fight is over"),), heading=True))
+
+
+COMMANDS: tuple[type[Command], ...] = (Begin, RollInitiative, Start, NextTurn, Cancelled, End)

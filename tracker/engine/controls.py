@@ -1,0 +1,143 @@
+"""What a game puts on a live screen, as plain hashable values. The templates that draw them know no game."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from tracker.engine.modifiers import Modifier
+from tracker.engine.play import Command
+from tracker.engine.prompts import Option
+from tracker.engine.story import Line, Odds, Span, Tone
+
+# What one screen has picked for its next action. The browser holds it, and sends it with each request.
+Draft = Mapping[str, str]
+CHIP = "chip:"
+
+
+def order_for(command: Command) -> str:
+    """What a button sends to run the command."""
+    return json.dumps({"command": {"kind": command.kind, **command.model_dump(mode="json", exclude_defaults=True)}})
+
+
+def chips_in(draft: Draft) -> dict[str, bool]:
+    return {key.removeprefix(CHIP): value == "on" for key, value in draft.items() if key.startswith(CHIP)}
+
+
+def number_in(draft: Draft, field: str, allowed: range) -> int | None:
+    return next((number for number in allowed if str(number) == draft.get(field)), None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Button:
+    """Either sends an order or changes the draft. With `why_not` it looks unavailable, and pressing it says why."""
+
+    part: ClassVar[str] = "button"
+    label: str
+    order: str = ""
+    draft: str = ""
+    key: str = ""
+    pressed: bool | None = None
+    why_not: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chip:
+    part: ClassVar[str] = "chip"
+    label: str
+    on: bool
+    draft: str = ""
+    order: str = ""
+    tone: Tone = "accent"
+
+
+def drafting(**fields: str) -> str:
+    return json.dumps(fields)
+
+
+def modifier_chip(modifier: Modifier, label: str) -> Chip:
+    switch = "" if modifier.fixed else drafting(**{CHIP + modifier.key: "off" if modifier.on else "on"})
+    tone: Tone = "muted" if modifier.fixed else "good" if modifier.value > 0 else "hurt"
+    return Chip(label=label, on=modifier.on, draft=switch, tone=tone)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Menu:
+    part: ClassVar[str] = "menu"
+    label: str
+    field: str
+    options: tuple[Option, ...]
+    value: str
+
+
+@dataclass(frozen=True)
+class Tag:
+    part: ClassVar[str] = "tag"
+    text: str
+    tone: Tone = ""
+
+
+Part = Button | Chip | Menu | Tag | Span
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    parts: tuple[Part, ...]
+    # Rarely needed, so it starts folded away.
+    folded: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Composer:
+    """An action being set up. Without a `command`, the summary says what is missing."""
+
+    fields: tuple[Field, ...] = ()
+    summary: Line = ()
+    odds: Odds | None = None
+    command: Command | None = None
+    targets: tuple[str, ...] = ()
+    by_hand: tuple[str, ...] = ()
+    verb: str = "Roll"
+
+    @property
+    def has_folded(self) -> bool:
+        return any(field.folded for field in self.fields)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Actions:
+    budget: tuple[Tag, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    composer: Composer | None = None
+
+
+@dataclass(frozen=True)
+class Cell:
+    on: bool
+    label: str = ""
+    order: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Track:
+    shape: Literal["bar", "shield", "pip"]
+    name: str
+    cells: tuple[Cell, ...]
+    # `spoken` is for screen readers; `text` is printed beside the cells.
+    spoken: str
+    text: str = ""
+    tone: Tone = ""
+
+
+def emptying(value: int, size: int) -> list[tuple[bool, int]]:
+    """For each cell of a track: whether it is lit, and the value that a click sets. The last lit cell goes out."""
+    return [(cell <= value, cell - 1 if cell == value else cell) for cell in range(1, size + 1)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status:
+    tracks: tuple[Track, ...]
+    tags: tuple[Tag, ...] = ()
+    # The named steps of a track, for the large card.
+    steps: tuple[Chip, ...] = ()

@@ -1,0 +1,131 @@
+"""A whole game as the rest of the app meets it: rules, presentation, starter content and rules page."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, Literal
+
+from tracker.engine.controls import Actions, Button, Draft, Field, Status
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.state import C, F, Kind
+from tracker.engine.story import Span
+from tracker.engine.visibility import Eyes
+
+
+class Presenter(ABC, Generic[F, C]):
+    """Turns state into screen parts. It is handed a fight that `Eyes.narrow` has already cut down."""
+
+    @abstractmethod
+    def status(self, fight: F, combatant: C, eyes: Eyes) -> Status: ...
+
+    @abstractmethod
+    def headline(self, fight: F, combatant: C) -> str:
+        """The numbers that matter most, on one line."""
+
+    @abstractmethod
+    def sheet(self, fight: F, combatant: C) -> tuple[Field, ...]: ...
+
+    @abstractmethod
+    def overrides(self, fight: F, combatant: C) -> tuple[Field, ...]:
+        """The GM's controls for setting its state directly."""
+
+    @abstractmethod
+    def actions(self, fight: F, actor: C, draft: Draft, eyes: Eyes) -> Actions: ...
+
+    def row_button(self, fight: F, combatant: C) -> Button | None:
+        return None
+
+    def fight_controls(self, fight: F) -> tuple[Field, ...]:
+        """The GM's switches for the encounter as a whole."""
+        return ()
+
+    @abstractmethod
+    def describe_sheet(self, sheet: Any, settings: Any) -> str: ...
+
+    @abstractmethod
+    def describe_weapon(self, stats: Any, settings: Any) -> str: ...
+
+    def describe_condition(self, condition: Any) -> Span | None:
+        return None
+
+    def fit_to_fight(self, condition: Any) -> bool:
+        return True
+
+
+@dataclass(frozen=True, kw_only=True)
+class StockWeapon:
+    name: str
+    profile: str = ""
+    stats: Any
+    notes: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StockCharacter:
+    name: str
+    kind: Kind = "template"
+    sheet: Any
+    weapons: tuple[str, ...] = ()
+    notes: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Library:
+    summary: str
+    # Shown above the campaign's lists of templates and weapons.
+    caution: str = ""
+    weapons: tuple[StockWeapon, ...]
+    characters: tuple[StockCharacter, ...]
+
+
+@dataclass(frozen=True)
+class SampleEntry:
+    name: str
+    side: str
+    copies: int = 1
+    hidden: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample:
+    campaign: str
+    encounter: str
+    characters: tuple[StockCharacter, ...] = ()
+    lineup: tuple[SampleEntry, ...]
+
+
+@dataclass(frozen=True)
+class Clause:
+    """One statement on a rules page. A ruling is ours; a setting is a ruling that a campaign can change."""
+
+    standing: Literal["rule", "one source", "ruling", "setting"]
+    text: str
+
+    @property
+    def label(self) -> str:
+        labels = {"rule": "Rule", "one source": "Rule (one source)", "ruling": "Our ruling", "setting": "Our ruling ⚙"}
+        return labels[self.standing]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    clauses: tuple[Clause, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rulebook:
+    preface: str
+    chapters: tuple[Chapter, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    rules: Ruleset[Any, Any]
+    presenter: Presenter[Any, Any]
+    short_title: str
+    blurb: str
+    library: Library
+    sample: Sample
+    # The rules page for a campaign's settings.
+    rulebook: Callable[[Any], Rulebook]

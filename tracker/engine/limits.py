@@ -1,0 +1,9 @@
+"""Sizes past which input is refused at once."""
+
+COMBATANTS = 200
+SIDES = 4
+POOL_DICE = 40
+NAME_LENGTH = 80
+NOTES_LENGTH = 20_000
+CHARACTERS = 5_000
+REQUEST_BYTES = 1024 * 1024

@@ -1,0 +1,63 @@
+"""Names and badges for copies of one template.
+
+A hidden copy has a letter, and takes the next number only when it is revealed: "Raider 1, Raider 3" would tell the
+players that there is a Raider 2.
+"""
+
+from collections import Counter
+from dataclasses import replace
+from string import ascii_uppercase
+
+from tracker.engine.state import Combatant, F
+
+
+def settle_names(fight: F, *, by_side: bool) -> F:
+    """Name whoever lacks a number. With `by_side`, copies are counted within a side and badges read B1, B2, R1."""
+    combatants = fight.combatants
+    if fight.phase == "preparing":
+        # Players have seen nothing yet, so gaps can still be closed.
+        combatants = tuple(replace(c, number=0, slot=0) for c in combatants)
+    unsettled = sorted((c for c in combatants if not (c.number and c.slot)), key=lambda c: c.joined)
+    if not unsettled:
+        return fight
+
+    def family(combatant: Combatant) -> tuple[str, str]:
+        return combatant.stem, combatant.side if by_side else ""
+
+    everyone = Counter(family(c) for c in combatants)
+    known = Counter(family(c) for c in combatants if c.number or not c.hidden)
+    numbers: Counter[tuple[str, str]] = Counter()
+    letters: Counter[tuple[str, str]] = Counter()
+    slots: Counter[str] = Counter()
+    for c in combatants:
+        numbers[family(c)] = max(numbers[family(c)], c.number)
+        slots[c.side] = max(slots[c.side], c.slot)
+
+    settled = {}
+    for c in unsettled:
+        key = family(c)
+        if not c.number and c.hidden:
+            letters[key] += 1
+            c = replace(c, name=f"{c.stem} {_letters(letters[key])}" if everyone[key] > 1 else c.stem)
+        elif not c.number:
+            numbers[key] += 1
+            c = replace(c, number=numbers[key], name=f"{c.stem} {numbers[key]}" if known[key] > 1 else c.stem)
+        if not c.slot and not c.hidden:
+            slots[c.side] += 1
+            c = replace(c, slot=slots[c.side])
+        badge = f"{fight.side_name(c.side)[0].upper()}{c.slot or '?'}" if by_side else initials(c.name)
+        settled[c.id] = replace(c, badge=badge)
+    return replace(fight, combatants=tuple(settled.get(c.id, c) for c in combatants))
+
+
+def initials(name: str) -> str:
+    *words, last = name.split()
+    if words and len(last) <= 3 and (last.isdigit() or (len(last) == 1 and last.isupper())):
+        return name[0].upper() + last
+    letters = [character for character in name if character.isalnum()] or list(name)
+    return "".join(letters[:2]).capitalize()
+
+
+def _letters(position: int) -> str:
+    rest, last = divmod(position - 1, len(ascii_uppercase))
+    return (_letters(rest) if rest else "") + ascii_uppercase[last]

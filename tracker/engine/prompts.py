@@ -1,0 +1,111 @@
+"""Questions that a command asks on its way to a result, and their answers."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from tracker.engine.story import count
+
+MOST_SUCCESSES = 99
+# Typed dice may be run together or set apart.
+SEPARATORS = " ,;+\t"
+
+
+class BadAnswer(Exception):
+    """The message is for the person who typed the answer."""
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    label: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    faces: tuple[int, ...] = ()
+    # For each face, whether the app rolled it.
+    by_app: tuple[bool, ...] = ()
+    # A count of successes given in place of faces holds only for the very pool that it was `counted_for`.
+    successes: int | None = None
+    counted_for: str = ""
+    chosen: tuple[str, ...] | None = None
+
+
+Answers = Mapping[str, Answer]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DicePrompt:
+    part: ClassVar[str] = "dice_prompt"
+    key: str
+    owner: str
+    label: str
+    count: int
+    sides: int
+    success_from: int | None = None
+    # Describes the pool when a count of successes may stand in for its faces.
+    countable_as: str = ""
+    # Faces kept from before the pool grew.
+    kept: Answer = Answer()
+
+    @property
+    def missing(self) -> int:
+        return self.count - len(self.kept.faces)
+
+    def rolled(self, roll_die: Callable[[int], int]) -> Answer:
+        return self._with([roll_die(self.sides) for _ in range(self.missing)], by_app=True)
+
+    def typed(self, text: str) -> Answer:
+        faces = []
+        for character in text:
+            if character in SEPARATORS:
+                continue
+            if character not in "123456789"[: self.sides]:
+                raise BadAnswer(f"A d{self.sides} has no “{character}”. Its faces are 1 to {self.sides}.")
+            faces.append(int(character))
+        if len(faces) != self.missing:
+            raise BadAnswer(f"This roll takes {count(self.missing, 'die', 'dice')}, and you entered {len(faces)}.")
+        return self._with(faces, by_app=False)
+
+    def counted(self, text: str) -> Answer:
+        if not self.countable_as or any(self.kept.by_app):
+            raise BadAnswer("This roll needs the face of each die, not a count of successes.")
+        text = text.strip()
+        if not (text.isascii() and text.isdigit() and len(text) <= 2):
+            raise BadAnswer(f"Enter the successes as a whole number from 0 to {MOST_SUCCESSES}.")
+        return Answer(successes=int(text), counted_for=self.countable_as)
+
+    def _with(self, faces: list[int], *, by_app: bool) -> Answer:
+        return Answer(faces=(*self.kept.faces, *faces), by_app=self.kept.by_app + (by_app,) * len(faces))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoicePrompt:
+    part: ClassVar[str] = "choice_prompt"
+    key: str
+    owner: str
+    label: str
+    options: tuple[Option, ...]
+    default: tuple[str, ...] = ()
+    many: bool = False
+
+    def accepts(self, values: tuple[str, ...]) -> bool:
+        return set(values) <= {option.value for option in self.options} and (self.many or len(values) == 1)
+
+    def picked(self, values: Iterable[str]) -> Answer:
+        chosen = tuple(dict.fromkeys(values))
+        if not self.accepts(chosen):
+            raise BadAnswer("That is not one of the choices.")
+        return Answer(chosen=chosen)
+
+
+Prompt = DicePrompt | ChoicePrompt
+
+
+def source_of(*answers: Answer) -> str:
+    """Where a roll's dice came from, in the log's words."""
+    if any(answer.successes is not None for answer in answers):
+        return "a count of real dice"
+    origins = {by_app for answer in answers for by_app in answer.by_app}
+    return "app and real dice" if len(origins) == 2 else "app dice" if True in origins else "real dice"

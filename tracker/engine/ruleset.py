@@ -1,0 +1,83 @@
+"""What a game provides to the engine."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any, Generic
+
+from tracker.engine.commands import flow, roster
+from tracker.engine.documents import Format, Json
+from tracker.engine.orders import TurnOrder
+from tracker.engine.play import Command, Play
+from tracker.engine.state import SIDE_IDS, Armament, C, F, Recruit, Side, Weapon
+
+
+class Ruleset(ABC, Generic[F, C]):
+    key: str
+    title: str
+    # Stored with each journal entry. Raise it when a rule's result changes.
+    version: int
+    side_names: tuple[str, ...]
+    # Whether a player runs a whole side, rather than a character.
+    played_by_side: bool
+    commands: tuple[type[Command], ...]
+
+    fight_format: Format[F]
+    settings_format: Format[Any]
+    sheet_format: Format[Any]
+    condition_format: Format[Any]
+    weapon_format: Format[Any]
+
+    def new_fight(self, settings: Json) -> F:
+        sides = tuple(Side(id, name) for id, name in zip(SIDE_IDS, self.side_names, strict=False))
+        return self.fight_format.shape(sides=sides, settings=self.settings_format.load(settings))
+
+    def parse(self, data: Json) -> Command:
+        """Raises ValueError for an unknown or malformed command."""
+        command_type = self.command_types.get(str(data.get("kind")))
+        if command_type is None:
+            raise ValueError(f"{self.title} has no such command.")
+        return command_type.model_validate(data)
+
+    @cached_property
+    def command_types(self) -> dict[str, type[Command]]:
+        return {
+            command.model_fields["kind"].default: command for command in flow.COMMANDS + roster.COMMANDS + self.commands
+        }
+
+    def arm(self, armaments: tuple[Armament, ...]) -> tuple[Weapon[Any], ...]:
+        return tuple(
+            Weapon(id=arm.id, name=arm.name, profile=arm.profile, stats=self.weapon_format.load(arm.stats))
+            for arm in armaments
+        )
+
+    @abstractmethod
+    def order(self, fight: F) -> TurnOrder: ...
+
+    @abstractmethod
+    def enlist(self, recruit: Recruit, **shared_fields: Any) -> C:
+        """A combatant of this game, in the recruit's lasting condition."""
+
+    @abstractmethod
+    def with_sheet(self, combatant: C, sheet: Any) -> C:
+        """The combatant with another sheet, and its state brought within the new numbers."""
+
+    def with_condition(self, combatant: C, condition: Json) -> C:
+        """The combatant as it comes to the fight, given what its record says when the fight begins."""
+        return combatant
+
+    def lasting_condition(self, combatant: C) -> Json | None:
+        """What an ended fight leaves on the character's record, if anything."""
+        return None
+
+    def round_started(self, play: Play[F, C]) -> None:
+        return None
+
+    def turn_started(self, play: Play[F, C], combatant: C) -> None:
+        """Also called, with `turn_ended`, as the order passes over someone who cannot act."""
+        return
+
+    def turn_ended(self, play: Play[F, C], combatant: C) -> None:
+        return None
+
+    def fight_ending(self, play: Play[F, C]) -> None:
+        return None

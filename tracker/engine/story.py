@@ -1,0 +1,137 @@
+"""What the log says. A story is finished text and faces, so later edits and newer rules never change it."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from tracker.engine.documents import Format, Json
+
+Tone = Literal["", "strong", "muted", "accent", "good", "warn", "hurt", "bad"]
+
+
+@dataclass(frozen=True)
+class Span:
+    part: ClassVar[str] = "span"
+    text: str
+    tone: Tone = ""
+
+
+Line = tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Die:
+    face: int
+    sides: int
+    look: Literal["kept", "dropped", "miss", "headshot"] = "kept"
+
+
+@dataclass(frozen=True)
+class Throw:
+    dice: tuple[Die, ...]
+    label: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roll:
+    label: str
+    throws: tuple[Throw, ...] = ()
+    result: Line = ()
+    detail: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One step of the arithmetic between the dice and the result."""
+
+    label: str
+    value: str
+    tone: Tone = ""
+
+
+@dataclass(frozen=True)
+class Chance:
+    label: str
+    probability: float
+    tone: Tone = ""
+
+    @property
+    def percent(self) -> str:
+        return percent(self.probability)
+
+    @property
+    def roomy(self) -> bool:
+        """Whether its share of the bar has room for its words."""
+        return self.probability >= 0.15
+
+
+@dataclass(frozen=True)
+class Odds:
+    headline: str
+    chances: tuple[Chance, ...]
+
+    @property
+    def possible(self) -> tuple[Chance, ...]:
+        return tuple(chance for chance in self.chances if chance.probability > 1e-12)
+
+    @property
+    def slivers(self) -> tuple[Chance, ...]:
+        return tuple(chance for chance in self.possible if not chance.roomy)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: Line
+    stages: tuple[Stage, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Story:
+    title: Line
+    heading: bool = False
+    rolls: tuple[Roll, ...] = ()
+    notes: tuple[str, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()
+    odds: Odds | None = None
+
+    @property
+    def sources(self) -> str:
+        return " and ".join(dict.fromkeys(roll.source for roll in self.rolls if roll.source))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """The audience is fixed here: players get `public` or nothing. `facts` are ids and numbers, for the GM's side."""
+
+    kind: str
+    story: Story
+    public: Story | None
+    facts: Json = field(default_factory=dict)
+
+
+EVENTS = Format("log entry", tuple[Event, ...])
+
+
+def plain(line: Line) -> str:
+    return "".join(span.text for span in line)
+
+
+def percent(probability: float) -> str:
+    """Never rounds a real chance to 0% or 100%."""
+    if 1e-12 < probability < 0.005:
+        return "<1%"
+    if 0.995 <= probability < 1 - 1e-12:
+        return ">99%"
+    return f"{probability:.0%}"
+
+
+def signed(number: int) -> str:
+    return f"{number:+d}".replace("-", "−")
+
+
+def added(number: int) -> str:
+    return f"{'−' if number < 0 else '+'} {abs(number)}"
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"

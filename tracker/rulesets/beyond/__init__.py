@@ -1,0 +1,17 @@
+"""Beyond: 2d6 with Signal and Noise dice, and a four-step Wound Track."""
+
+from tracker.engine.game import Game
+from tracker.rulesets.beyond.library import LIBRARY, SAMPLE
+from tracker.rulesets.beyond.present import BeyondPresenter
+from tracker.rulesets.beyond.rulebook import rulebook
+from tracker.rulesets.beyond.rules import BeyondRules
+
+GAME = Game(
+    rules=BeyondRules(),
+    presenter=BeyondPresenter(),
+    short_title="Beyond",
+    blurb="Science-fiction role-playing with short, lethal fights: 2d6, Signal and Noise, and a four-step Wound Track.",
+    library=LIBRARY,
+    sample=SAMPLE,
+    rulebook=rulebook,
+)

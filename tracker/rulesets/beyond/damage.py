@@ -1,0 +1,36 @@
+"""The Wound Track. The odds and the result both come through here."""
+
+from dataclasses import replace
+
+from tracker.engine.story import Span, Tone
+from tracker.rulesets.beyond.sheets import Settings, Wound
+from tracker.rulesets.beyond.state import Fighter
+
+TONES: dict[Wound, Tone] = {Wound.HEALTHY: "good", Wound.STUNNED: "warn", Wound.WOUNDED: "hurt", Wound.DOWN: "bad"}
+
+
+def step_causes(margin: int, settings: Settings, *, heavy: bool) -> list[str]:
+    """One cause for each step that an attack moves its target, given how far it beat Defense."""
+    if margin < 0:
+        return []
+    causes = ["hit"]
+    if 0 < settings.strong_margin <= margin:
+        causes.append("strong success")
+    if heavy and settings.heavy_adds_step:
+        causes.append("heavy weapon")
+    return causes
+
+
+def worsened(wound: Wound, steps: int) -> Wound:
+    return Wound(min(wound + steps, Wound.DOWN))
+
+
+def at_step(fighter: Fighter, wound: Wound) -> Fighter:
+    if wound == fighter.wound:
+        return fighter
+    aim = 0 if wound == Wound.DOWN else fighter.aim
+    return replace(fighter, wound=wound, reeling=wound == Wound.STUNNED, aim=aim, dead=False)
+
+
+def named(wound: Wound) -> Span:
+    return Span(wound.label, TONES[wound])

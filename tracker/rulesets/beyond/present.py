@@ -1,0 +1,74 @@
+"""How Beyond's fighters and records look on screen."""
+
+from tracker.engine.controls import Actions, Cell, Chip, Draft, Field, Status, Tag, Track, emptying, order_for
+from tracker.engine.game import Presenter
+from tracker.engine.story import Span
+from tracker.engine.visibility import GM, Eyes
+from tracker.rulesets.beyond import compose
+from tracker.rulesets.beyond.damage import TONES
+from tracker.rulesets.beyond.overrides import STATE_NAMES, SetState, SetWound, SetZeroG
+from tracker.rulesets.beyond.sheets import Condition, Settings, Sheet, WeaponStats, Wound
+from tracker.rulesets.beyond.state import BeyondFight, Fighter
+
+
+class BeyondPresenter(Presenter[BeyondFight, Fighter]):
+    def status(self, fight: BeyondFight, combatant: Fighter, eyes: Eyes) -> Status:
+        def setting(wound: Wound) -> str:
+            return order_for(SetWound(who=combatant.id, wound=wound)) if eyes.gm else ""
+
+        cells = tuple(
+            Cell(lit, f"Set to {Wound(Wound.DOWN - left).label}", setting(Wound(Wound.DOWN - left)))
+            for lit, left in emptying(Wound.DOWN - combatant.wound, Wound.DOWN)
+        )
+        word = "Dead" if combatant.dead else combatant.wound.label
+        track = Track(shape="bar", name="Wound Track", cells=cells, spoken=word, text=word, tone=TONES[combatant.wound])
+        tags = [
+            *([Tag("Aiming", "good")] if combatant.aim else []),
+            *([Tag("In cover")] if combatant.in_cover else []),
+        ]
+        steps = tuple(Chip(label=w.label, on=w == combatant.wound, order=setting(w), tone=TONES[w]) for w in Wound)
+        return Status(tracks=(track,), tags=tuple(tags), steps=steps)
+
+    def headline(self, fight: BeyondFight, combatant: Fighter) -> str:
+        return self.describe_sheet(combatant.sheet, fight.settings)
+
+    def sheet(self, fight: BeyondFight, combatant: Fighter) -> tuple[Field, ...]:
+        sheet, settings = combatant.sheet, fight.settings
+        lines = {
+            "Attributes": [f"{a.name} {sheet.attributes.get(a.key, 0)}" for a in settings.attributes],
+            "Careers": [str(career) for career in sheet.careers],
+            "Weapons": [f"{w.title} ({self.describe_weapon(w.stats, settings)})" for w in combatant.weapons],
+            "Morphotype": [sheet.morphotype] if sheet.morphotype else [],
+            "Edges": [str(edge) for edge in sheet.edges],
+            "Drawbacks": [str(drawback) for drawback in sheet.drawbacks],
+        }
+        return tuple(Field(label, (Span(", ".join(items)),)) for label, items in lines.items() if items)
+
+    def overrides(self, fight: BeyondFight, combatant: Fighter) -> tuple[Field, ...]:
+        states = tuple(
+            Chip(label=name, on=on, order=order_for(SetState(who=combatant.id, state=state, on=not on)))
+            for state, name in STATE_NAMES.items()
+            for on in [bool(getattr(combatant, state))]
+        )
+        return Field("Wound", self.status(fight, combatant, GM).steps), Field("State", states)
+
+    def actions(self, fight: BeyondFight, actor: Fighter, draft: Draft, eyes: Eyes) -> Actions:
+        return compose.actions(fight, actor, draft)
+
+    def fight_controls(self, fight: BeyondFight) -> tuple[Field, ...]:
+        zero_g = Chip(label="Zero-g", on=fight.zero_g, order=order_for(SetZeroG(on=not fight.zero_g)))
+        return (Field("Setting", (zero_g,)),)
+
+    def describe_sheet(self, sheet: Sheet, settings: Settings) -> str:
+        defense = settings.defense_base + sheet.defense
+        return f"Initiative {sheet.initiative} · Melee {sheet.melee} · Ranged {sheet.ranged} · Defense {defense}"
+
+    def describe_weapon(self, stats: WeaponStats, settings: Settings) -> str:
+        reach = "melee" if stats.reach == "melee" else "bands " + "/".join(map(str, stats.bands or settings.bands))
+        return " · ".join([settings.attribute(stats.attribute).name, reach, *(["heavy"] if stats.heavy else [])])
+
+    def describe_condition(self, condition: Condition) -> Span:
+        return Span(condition.label, TONES[condition.wound])
+
+    def fit_to_fight(self, condition: Condition) -> bool:
+        return not condition.dead

@@ -1,0 +1,79 @@
+"""Beyond, as the engine calls on it."""
+
+from dataclasses import replace
+from typing import Any
+
+from tracker.engine.documents import Format, Json
+from tracker.engine.orders import BY_INITIATIVE, TurnOrder
+from tracker.engine.prompts import ChoicePrompt, Option
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.state import Recruit
+from tracker.engine.story import Span
+from tracker.rulesets.beyond import sheets
+from tracker.rulesets.beyond.attack import Attack
+from tracker.rulesets.beyond.damage import at_step, named
+from tracker.rulesets.beyond.overrides import SetState, SetWound, SetZeroG
+from tracker.rulesets.beyond.sheets import Condition, Sheet, Wound
+from tracker.rulesets.beyond.state import BeyondFight, BeyondPlay, Fighter
+from tracker.rulesets.beyond.turns import Aim, Recover, TakeCover
+
+
+class BeyondRules(Ruleset[BeyondFight, Fighter]):
+    key = "beyond"
+    title = "Beyond"
+    version = 1
+    side_names = ("Party", "Foes")
+    played_by_side = False
+    commands = (Attack, Aim, TakeCover, Recover, SetWound, SetState, SetZeroG)
+
+    fight_format = Format("fight", BeyondFight)
+    settings_format = sheets.SETTINGS
+    sheet_format = sheets.SHEET
+    condition_format = sheets.CONDITION
+    weapon_format = sheets.WEAPON
+
+    def order(self, fight: BeyondFight) -> TurnOrder:
+        return BY_INITIATIVE
+
+    def enlist(self, recruit: Recruit, **shared_fields: Any) -> Fighter:
+        fighter = Fighter(sheet=sheets.SHEET.load(recruit.sheet), brought=Condition(), **shared_fields)
+        return self.with_condition(fighter, recruit.condition)
+
+    def with_sheet(self, combatant: Fighter, sheet: Sheet) -> Fighter:
+        return replace(combatant, sheet=sheet)
+
+    def with_condition(self, combatant: Fighter, condition: Json) -> Fighter:
+        brought = sheets.CONDITION.load(condition)
+        if brought == combatant.brought:
+            return combatant
+        return replace(at_step(combatant, brought.wound), brought=brought, dead=brought.dead)
+
+    def lasting_condition(self, combatant: Fighter) -> Json:
+        return sheets.CONDITION.dump(Condition(wound=combatant.wound, dead=combatant.dead))
+
+    def turn_started(self, play: BeyondPlay, combatant: Fighter) -> None:
+        play.put(replace(combatant, action_used=False))
+
+    def turn_ended(self, play: BeyondPlay, combatant: Fighter) -> None:
+        play.put(replace(combatant, aim=max(0, combatant.aim - 1)))
+
+    def fight_ending(self, play: BeyondPlay) -> None:
+        down = [f for f in play.fight.individuals if f.wound == Wound.DOWN and not f.dead]
+        for fighter, fate in zip(down, play.together(down, lambda f: play.choose(_fate(f))), strict=True):
+            if fate == ("dead",):
+                play.say("fate", play.put(replace(fighter, dead=True)), " is ", Span("dead", "bad"), ".")
+            else:
+                play.say("fate", play.put(at_step(fighter, Wound.WOUNDED)), " pulls through, ", named(Wound.WOUNDED))
+        for fighter in play.fight.individuals:
+            if fighter.wound == Wound.STUNNED:
+                play.put(at_step(fighter, Wound.HEALTHY))
+
+
+def _fate(fighter: Fighter) -> ChoicePrompt:
+    return ChoicePrompt(
+        key=f"fate.{fighter.id}",
+        owner="",
+        label=f"{fighter.called} is Down. What becomes of them?",
+        options=(Option("wounded", "Wounded"), Option("dead", "Dead")),
+        default=("wounded",),
+    )

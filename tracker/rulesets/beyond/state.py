@@ -1,0 +1,52 @@
+"""What lasts for one Beyond fight."""
+
+from dataclasses import dataclass
+
+from tracker.engine.play import Play
+from tracker.engine.state import Combatant, Fight, Weapon
+from tracker.rulesets.beyond.sheets import Condition, Settings, Sheet, WeaponStats, Wound
+
+UNARMED = Weapon(id="unarmed", name="Unarmed", stats=WeaponStats(reach="melee", attribute="body"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fighter(Combatant):
+    sheet: Sheet
+    weapons: tuple[Weapon[WeaponStats], ...] = ()
+    # What its record said when it was copied, to tell a change on the record from one made while preparing.
+    brought: Condition
+    wound: Wound = Wound.HEALTHY
+    dead: bool = False
+    # Stunned's Noise has yet to be spent.
+    reeling: bool = False
+    # How many more ends of its own turn the Aim lasts.
+    aim: int = 0
+    in_cover: bool = False
+    action_used: bool = False
+    last_career: str = ""
+
+    @property
+    def able(self) -> bool:
+        return self.wound < Wound.DOWN
+
+    @property
+    def initiative_bonus(self) -> int:
+        return self.sheet.initiative
+
+    @property
+    def arsenal(self) -> tuple[Weapon[WeaponStats], ...]:
+        return (*sorted(self.weapons, key=lambda weapon: weapon.stats.reach == "melee"), UNARMED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeyondFight(Fight[Fighter]):
+    settings: Settings
+    combatants: tuple[Fighter, ...] = ()
+    departed: tuple[Fighter, ...] = ()
+    zero_g: bool = False
+
+    def defense(self, fighter: Fighter) -> int:
+        return self.settings.defense_base + fighter.sheet.defense
+
+
+BeyondPlay = Play[BeyondFight, Fighter]

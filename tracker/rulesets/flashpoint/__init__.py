@@ -1,0 +1,17 @@
+"""Halo: Flashpoint: opposed d8 pools, shields and armour. Roundkeeper is an unofficial aid."""
+
+from tracker.engine.game import Game
+from tracker.rulesets.flashpoint.library import LIBRARY, SAMPLE
+from tracker.rulesets.flashpoint.present import FlashpointPresenter
+from tracker.rulesets.flashpoint.rulebook import rulebook
+from tracker.rulesets.flashpoint.rules import FlashpointRules
+
+GAME = Game(
+    rules=FlashpointRules(),
+    presenter=FlashpointPresenter(),
+    short_title="Flashpoint",
+    blurb="A skirmish with miniatures: opposed d8 pools, headshots, shields and armour. This is an unofficial aid.",
+    library=LIBRARY,
+    sample=SAMPLE,
+    rulebook=rulebook,
+)

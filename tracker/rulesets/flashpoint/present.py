@@ -1,0 +1,95 @@
+"""How Flashpoint's models and records look on screen."""
+
+from collections.abc import Callable
+
+from tracker.engine.controls import Actions, Button, Cell, Chip, Draft, Field, Status, Tag, Track, emptying, order_for
+from tracker.engine.game import Presenter
+from tracker.engine.play import Command
+from tracker.engine.story import Span
+from tracker.engine.visibility import Eyes
+from tracker.rulesets.flashpoint import compose
+from tracker.rulesets.flashpoint.damage import health_tone
+from tracker.rulesets.flashpoint.keywords import by_hand
+from tracker.rulesets.flashpoint.overrides import STATE_NAMES, SetHealth, SetShields, SetState
+from tracker.rulesets.flashpoint.sheets import Settings, Sheet, WeaponStats
+from tracker.rulesets.flashpoint.state import Match, Model
+from tracker.rulesets.flashpoint.turns import Activate
+
+
+class FlashpointPresenter(Presenter[Match, Model]):
+    def status(self, fight: Match, combatant: Model, eyes: Eyes) -> Status:
+        def cells(name: str, value: int, size: int, setter: Callable[[int], Command]) -> tuple[Cell, ...]:
+            return tuple(
+                Cell(lit, f"Set {name} to {to}", order_for(setter(to)) if eyes.gm else "")
+                for lit, to in emptying(value, size)
+            )
+
+        who, sheet, left = combatant.id, combatant.sheet, combatant.health_left
+        shields = Track(
+            shape="shield",
+            name="Shields",
+            cells=cells("shields", combatant.shields, sheet.shields, lambda to: SetShields(who=who, shields=to)),
+            spoken=f"{combatant.shields} of {sheet.shields}",
+            tone="accent",
+        )
+        health = Track(
+            shape="pip",
+            name="Health",
+            cells=cells("Health", left, sheet.health, lambda to: SetHealth(who=who, left=to)),
+            spoken=f"{left} of {sheet.health}" if left else "Dead",
+            text=f"{left}/{sheet.health}" if left else "Dead",
+            tone=health_tone(left, sheet.health),
+        )
+        tracks = (shields, health) if sheet.shields else (health,)
+        return Status(tracks=tracks, tags=(Tag("Crouched"),) if combatant.crouched else ())
+
+    def headline(self, fight: Match, combatant: Model) -> str:
+        return _stat_line(combatant.sheet)
+
+    def sheet(self, fight: Match, combatant: Model) -> tuple[Field, ...]:
+        keywords = combatant.sheet.keywords
+        lines = {
+            "Keywords": ", ".join(map(str, keywords)),
+            "Weapons": "; ".join(
+                f"{w.title}: {self.describe_weapon(w.stats, fight.settings)}" for w in combatant.weapons
+            ),
+            "Apply by hand": ", ".join(by_hand(keywords)),
+        }
+        return tuple(Field(label, (Span(text),)) for label, text in lines.items() if text)
+
+    def overrides(self, fight: Match, combatant: Model) -> tuple[Field, ...]:
+        def numbers(value: int, most: int, setter: Callable[[int], Command]) -> tuple[Chip, ...]:
+            return tuple(Chip(label=str(n), on=n == value, order=order_for(setter(n))) for n in range(most + 1))
+
+        who, sheet = combatant.id, combatant.sheet
+        states = tuple(
+            Chip(label=name, on=on, order=order_for(SetState(who=who, state=state, on=not on)))
+            for state, name in STATE_NAMES.items()
+            for on in [bool(getattr(combatant, state))]
+        )
+        shields = Field("Shields", numbers(combatant.shields, sheet.shields, lambda n: SetShields(who=who, shields=n)))
+        health = Field("Health", numbers(combatant.health_left, sheet.health, lambda n: SetHealth(who=who, left=n)))
+        return *([shields] if sheet.shields else []), health, Field("State", states)
+
+    def actions(self, fight: Match, actor: Model, draft: Draft, eyes: Eyes) -> Actions:
+        return compose.actions(fight, actor, draft)
+
+    def row_button(self, fight: Match, combatant: Model) -> Button | None:
+        if fight.phase != "running" or fight.settings.rolled_initiative or fight.current == combatant.id:
+            return None
+        activate = Activate(who=combatant.id)
+        return None if activate.objection(fight, combatant) else Button(label="Activate", order=order_for(activate))
+
+    def describe_sheet(self, sheet: Sheet, settings: Settings) -> str:
+        return " · ".join([_stat_line(sheet), f"Health {sheet.health}", *map(str, sheet.keywords)])
+
+    def describe_weapon(self, stats: WeaponStats, settings: Settings) -> str:
+        reach = "Close combat" if stats.range is None else f"Range {stats.range}"
+        return " · ".join([reach, f"AP {stats.ap}", *map(str, stats.keywords)])
+
+
+def _stat_line(sheet: Sheet) -> str:
+    return (
+        f"Speed {sheet.advance}-{sheet.sprint} · Ranged {sheet.ranged}+ · Fight {sheet.fight}+ · "
+        f"Survive {sheet.survive}+ · Armour {sheet.armour}"
+    )

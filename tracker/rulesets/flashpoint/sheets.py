@@ -1,0 +1,71 @@
+"""Flashpoint's records: campaign settings, model cards and weapon profiles."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import Field
+
+from tracker.engine.documents import Format, Frozen
+from tracker.engine.state import Name
+
+MOST_VALUE = 20
+MOST_KEYWORDS = 24
+
+Value = Annotated[int, Field(ge=0, le=MOST_VALUE)]
+NumberToRoll = Annotated[int, Field(ge=2, le=8)]
+
+
+class Settings(Frozen):
+    rolled_initiative: bool = False
+
+
+class Keyword(Frozen):
+    name: Name
+    n: Value | None = None
+
+    def __str__(self) -> str:
+        return self.name if self.n is None else f"{self.name} ({self.n})"
+
+
+Keywords = Annotated[tuple[Keyword, ...], Field(max_length=MOST_KEYWORDS)]
+
+
+def has(keywords: Iterable[Keyword], name: str) -> bool:
+    return any(keyword.name == name for keyword in keywords)
+
+
+def amount(keywords: Iterable[Keyword], name: str) -> int:
+    return sum(keyword.n or 0 for keyword in keywords if keyword.name == name)
+
+
+class Sheet(Frozen):
+    advance: Value = 2
+    sprint: Value = 3
+    ranged: NumberToRoll = 4
+    fight: NumberToRoll = 4
+    survive: NumberToRoll = 5
+    armour: Value = 2
+    health: int = Field(default=4, ge=1, le=MOST_VALUE)
+    keywords: Keywords = ()
+    initiative: int = Field(default=0, ge=-MOST_VALUE, le=MOST_VALUE)
+
+    @property
+    def shields(self) -> int:
+        return min(amount(self.keywords, "Energy Shield"), MOST_VALUE)
+
+
+class WeaponStats(Frozen):
+    # In cubes. None is close combat.
+    range: Value | None = 4
+    ap: Value = 0
+    keywords: Keywords = ()
+
+
+class Condition(Frozen):
+    """Nothing lasts from one match to the next."""
+
+
+SETTINGS = Format("campaign’s settings page", Settings)
+SHEET = Format("model card", Sheet)
+WEAPON = Format("weapon profile", WeaponStats)
+CONDITION = Format("model’s condition", Condition)
