@@ -1,0 +1,55 @@
+// Keyboard play. A control claims a key with data-key.
+
+import { isHabitualEnter, removeFaces, sendTypedFaces, typeDigit } from "./dice.js";
+import { clearDraft, enqueue, redraft } from "./exchange.js";
+import { jobFor } from "./orders.js";
+
+const ARROWS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
+
+function isTyping(element) {
+  return element.matches("textarea, select, input:not([type=checkbox])") && !element.closest(".by-face");
+}
+
+function nameOf({ key, shiftKey }) {
+  if (!/^[a-z]$/i.test(key)) return key;
+  return (shiftKey ? "Shift+" : "") + key.toUpperCase();
+}
+
+function press(name) {
+  const control = document.querySelector(`[data-key="${CSS.escape(name)}"]:enabled`);
+  if (!control) return;
+  return control.matches("[data-order], [data-draft]") ? jobFor(control)() : control.click();
+}
+
+function moveTarget(step) {
+  const menu = document.getElementById("menu-target");
+  if (!menu?.length) return;
+  return redraft({ target: menu.options[(menu.selectedIndex + step + menu.length) % menu.length].value });
+}
+
+async function onKey(name) {
+  if (/^\d$/.test(name)) return typeDigit(name);
+  const habitual = isHabitualEnter();
+  if (name in ARROWS) return moveTarget(ARROWS[name]);
+  if (name === "Enter" && (habitual || (await sendTypedFaces()))) return;
+  if (name === "Backspace" && removeFaces(1)) return;
+  if (name === "Escape" && removeFaces(Infinity)) return;
+  if (name === "Escape" && !document.querySelector('[data-key="Escape"]')) return clearDraft();
+  return press(name);
+}
+
+export function wireKeys() {
+  document.addEventListener("keydown", (event) => {
+    const { target } = event;
+    const name = nameOf(event);
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+    if (target.matches("select") ? name !== "Enter" : isTyping(target)) return;
+    // A held Enter or Space would press a focused button again and again.
+    if (event.repeat && !(name in ARROWS)) return name !== "Tab" && event.preventDefault();
+    if (name === "Enter" && target.matches("button, a, summary")) return;
+    if (name in ARROWS && target.matches(".log")) return;
+    if (!/^(\d|(Shift\+)?[A-Z]|\?|Enter|Escape|Backspace|Arrow\w+)$/.test(name)) return;
+    event.preventDefault();
+    enqueue(() => onKey(name));
+  });
+}

@@ -1,0 +1,34 @@
+"""The `roundkeeper` command, which `manage.py` also ends in."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from tracker.paths import CHECKOUT, DATA_DIR_VARIABLE
+
+
+def main() -> None:
+    # Settings depend on the data folder, so it is read before Django loads.
+    parser = argparse.ArgumentParser(prog="roundkeeper", add_help=False, allow_abbrev=False)
+    parser.add_argument("--data-dir")
+    options, arguments = parser.parse_known_args()
+    if options.data_dir:
+        os.environ[DATA_DIR_VARIABLE] = str(Path(options.data_dir).expanduser().resolve())
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+        arguments.insert(0, "serve")
+    if arguments[0] == "test":
+        sys.exit(_run_tests(arguments[1:]))
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tracker.settings"
+    from django.core.management import execute_from_command_line
+
+    execute_from_command_line([sys.argv[0], *arguments])
+
+
+def _run_tests(arguments: list[str]) -> int | str:
+    if CHECKOUT is None:
+        return "The tests come with the source code. In a checkout, run: python3 manage.py test"
+    environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "tests.settings"}
+    return subprocess.run([sys.executable, "-m", "pytest", *arguments], cwd=CHECKOUT, env=environment).returncode

@@ -1,0 +1,1 @@
+"""Serving the app, and pushing changes to open screens."""

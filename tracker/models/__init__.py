@@ -1,0 +1,16 @@
+from tracker.models.campaigns import Campaign, Membership, Seat, User
+from tracker.models.encounters import Appearance, Encounter, JournalEntry, Receipt
+from tracker.models.roster import Character, WeaponProfile
+
+__all__ = [
+    "Appearance",
+    "Campaign",
+    "Character",
+    "Encounter",
+    "JournalEntry",
+    "Membership",
+    "Receipt",
+    "Seat",
+    "User",
+    "WeaponProfile",
+]

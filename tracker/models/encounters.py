@@ -1,0 +1,113 @@
+"""A fight and its journal."""
+
+from functools import lru_cache
+from typing import Any
+
+from django.db import models
+
+from tracker.engine.pending import PENDING, Pending
+from tracker.engine.state import Fight
+from tracker.engine.story import EVENTS, Event
+from tracker.models.campaigns import Campaign
+from tracker.models.records import Record
+from tracker.models.roster import Character
+from tracker.rulesets import GAMES
+
+
+@lru_cache(maxsize=256)
+def _fight_in(game_key: str, packed: bytes) -> Fight[Any]:
+    fight: Fight[Any] = GAMES[game_key].rules.fight_format.unpack(packed)
+    return fight
+
+
+@lru_cache(maxsize=2048)
+def events_in(packed: bytes) -> tuple[Event, ...]:
+    return EVENTS.unpack(packed)
+
+
+class Encounter(Record):
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="encounters")
+    # Undo and redo move the head. It is empty only while the first entry is being written.
+    head = models.ForeignKey("JournalEntry", null=True, on_delete=models.SET_NULL, related_name="+")
+    revision = models.PositiveIntegerField(default=0)
+    pending = models.JSONField(null=True, blank=True)
+    # Copied from the head's state, so that a list need not open it.
+    phase = models.CharField(max_length=12, default="preparing")
+    standing = models.CharField(max_length=200, blank=True)
+    played = models.DateTimeField(auto_now=True)
+
+    @property
+    def latest(self) -> "JournalEntry":
+        assert self.head is not None
+        return self.head
+
+    def read_fight(self) -> Fight[Any]:
+        return _fight_in(self.campaign.game_key, bytes(self.latest.state))
+
+    def read_pending(self) -> Pending | None:
+        return PENDING.load(self.pending) if self.pending else None
+
+    def next_to_redo(self) -> "JournalEntry | None":
+        return self.entries.filter(status=JournalEntry.Status.UNDONE).order_by("pk").first()
+
+
+class JournalEntry(models.Model):
+    """One command, and the whole state after it. Only `status` ever changes."""
+
+    class Status(models.TextChoices):
+        STANDS = "stands"
+        UNDONE = "undone"
+        # Undone, and then played over, so that it cannot be redone.
+        ABANDONED = "abandoned"
+
+    encounter = models.ForeignKey(Encounter, on_delete=models.CASCADE, related_name="entries", db_index=False)
+    parent = models.ForeignKey("self", null=True, on_delete=models.CASCADE, related_name="children")
+    status = models.CharField(max_length=10, choices=Status, default=Status.STANDS)
+    # Stands for the entry on screens. The primary key would count hidden steps.
+    uid = models.CharField(max_length=40)
+    turn = models.CharField(max_length=60)
+    actor = models.CharField(max_length=40)
+    label = models.TextField()
+    rules_version = models.PositiveSmallIntegerField()
+    # Three compressed JSON documents: the command with its answers, the events, and the state.
+    command = models.BinaryField()
+    events = models.BinaryField()
+    state = models.BinaryField()
+    # Whether it has a line for each log. The players' log counts only its own lines, or its length would leak.
+    in_gm_log = models.BooleanField()
+    in_public_log = models.BooleanField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["encounter", "status", "id"])]
+
+    def __str__(self) -> str:
+        return self.label
+
+
+class Receipt(models.Model):
+    """A request that was carried out, so that a retry of it does nothing more."""
+
+    encounter = models.ForeignKey(Encounter, on_delete=models.CASCADE, related_name="receipts", db_index=False)
+    request_id = models.CharField(max_length=40)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["encounter", "request_id"], name="one_receipt_each")]
+
+    def __str__(self) -> str:
+        return self.request_id
+
+
+class Appearance(models.Model):
+    """A named character's part in a fight that has begun, and what the ending did to its record."""
+
+    encounter = models.ForeignKey(Encounter, on_delete=models.CASCADE, related_name="appearances")
+    character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="appearances")
+    before = models.JSONField(null=True, blank=True)
+    after = models.JSONField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["encounter", "character"], name="one_appearance_each")]
+
+    def __str__(self) -> str:
+        return f"{self.character} in {self.encounter}"

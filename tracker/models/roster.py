@@ -1,0 +1,57 @@
+"""Characters and weapons. Only a game's own numbers are JSON."""
+
+from django.db import models
+
+from tracker.engine import limits
+from tracker.engine.state import Armament, Recruit
+from tracker.models.campaigns import Campaign
+from tracker.models.records import Record
+
+
+class WeaponProfile(Record):
+    """Profiles that share a name are one weapon."""
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="weapons")
+    profile = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    stats = models.JSONField()
+
+    class Meta:
+        ordering = ["search_name", "profile", "pk"]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.profile})" if self.profile else self.name
+
+    def as_armament(self) -> Armament:
+        return Armament(id=f"w{self.pk}", name=self.name, profile=self.profile, stats=self.stats)
+
+
+class Character(Record):
+    class Kind(models.TextChoices):
+        PLAYER = "player", "Player character"
+        NAMED = "named", "Named character"
+        TEMPLATE = "template", "Template"
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="characters")
+    kind = models.CharField(max_length=10, choices=Kind)
+    sheet = models.JSONField()
+    # What lasts from fight to fight.
+    condition = models.JSONField()
+    weapons = models.ManyToManyField(WeaponProfile, blank=True, related_name="carriers")
+    # Rises when the name, sheet or weapons change, so that a fight can tell that its copy is out of date.
+    version = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        ordering = ["search_name", "pk"]
+
+    def as_recruit(self) -> Recruit:
+        return Recruit.model_validate(
+            {
+                "record_id": self.pk,
+                "record_version": self.version,
+                "name": self.name,
+                "kind": self.kind,
+                "sheet": self.sheet,
+                "condition": self.condition,
+                "weapons": [weapon.as_armament() for weapon in self.weapons.all()],
+            }
+        )

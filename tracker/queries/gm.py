@@ -1,0 +1,66 @@
+"""What only the GM's screen shows around the board."""
+
+import json
+from dataclasses import dataclass
+
+from tracker.engine.commands.flow import Begin, NextTurn, Start
+from tracker.engine.commands.roster import Refresh
+from tracker.engine.controls import Button, order_for
+from tracker.engine.visibility import GM
+from tracker.models import Encounter
+from tracker.queries.board import Board, known_to
+
+FORWARD = {
+    "preparing": Button(label="Start fight", key="N", order=order_for(Begin())),
+    "initiative": Button(
+        label="Roll the rest and start",
+        key="N",
+        order=json.dumps({"command": Start().model_dump(), "reply": {"roll": "rest"}}),
+    ),
+    "running": Button(label="Next turn", key="N", order=order_for(NextTurn())),
+}
+
+
+@dataclass(frozen=True)
+class HistoryStep:
+    label: str
+    order: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class GmBoard:
+    board: Board
+    encounter_id: int
+    campaign_id: int
+    campaign: str
+    revision: int
+    phones: int
+    undo: HistoryStep | None
+    redo: HistoryStep | None
+    forward: Button | None
+    refresh: Button | None
+
+
+def gm_board(encounter: Encounter, phones: int) -> GmBoard:
+    head, redoable = encounter.latest, encounter.next_to_redo()
+    return GmBoard(
+        board=known_to(GM, encounter),
+        encounter_id=encounter.pk,
+        campaign_id=encounter.campaign_id,
+        campaign=encounter.campaign.name,
+        revision=encounter.revision,
+        phones=phones,
+        undo=HistoryStep(head.label, json.dumps({"do": "undo", "entry": head.pk})) if head.parent_id else None,
+        redo=HistoryStep(redoable.label, json.dumps({"do": "redo", "entry": redoable.pk})) if redoable else None,
+        forward=FORWARD.get(encounter.phase),
+        refresh=Button(label="Refresh the fight", order=order_for(Refresh())) if _is_outdated(encounter) else None,
+    )
+
+
+def _is_outdated(encounter: Encounter) -> bool:
+    fight, campaign = encounter.read_fight(), encounter.campaign
+    if fight.phase == "ended":
+        return False
+    held = {(c.record_id, c.record_version) for c in fight.combatants}
+    present = campaign.characters.filter(pk__in={pk for pk, _ in held}).order_by().values_list("pk", "version")
+    return fight.settings != campaign.read_settings() or not held <= set(present)

@@ -1,0 +1,159 @@
+"""The action panel, which is each screen's own: it depends on what that screen has drafted."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from tracker.engine.commands.flow import RollInitiative
+from tracker.engine.commands.roster import Hide, Remove
+from tracker.engine.controls import Actions, Button, Draft, Field, drafting, order_for
+from tracker.engine.game import Game
+from tracker.engine.orders import initiative_prompt
+from tracker.engine.pending import Pending
+from tracker.engine.play import Command, Needs, Refused, step
+from tracker.engine.prompts import Prompt
+from tracker.engine.state import Combatant, Fight
+from tracker.engine.story import Roll, Story
+from tracker.engine.visibility import GM
+from tracker.models import Encounter
+from tracker.queries.board import Card, card_of
+
+
+@dataclass(frozen=True)
+class Question:
+    """A prompt, with the order that its answer is sent along with."""
+
+    id: str
+    prompt: Prompt
+    order: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Launch:
+    """How the drafted action is set going, or why it cannot be."""
+
+    order: str = ""
+    question: Question | None = None
+    refused: Refused | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    card: Card
+    out_of_turn: bool
+    actions: Actions
+    launch: Launch | None
+    result: Story | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class InProgress:
+    label: str
+    rolls: tuple[Roll, ...]
+    questions: tuple[Question, ...]
+    refused: Refused | None
+    # By the request's `do`.
+    orders: dict[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selected:
+    card: Card
+    overrides: tuple[Field, ...]
+    buttons: tuple[Button, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Panel:
+    phase: str
+    turn_token: str
+    empty: bool
+    turn: Turn | None
+    in_progress: InProgress | None
+    initiative: tuple[Question, ...]
+    selected: Selected | None
+    fight_controls: tuple[Field, ...]
+    targets: tuple[str, ...]
+
+
+def gm_panel(encounter: Encounter, draft: Draft, result: Story | None) -> Panel:
+    game, fight, pending = encounter.campaign.game, encounter.read_fight(), encounter.read_pending()
+    actor = fight.find(draft.get("actor")) or fight.find(fight.current)
+    turn = _turn(game, fight, actor, draft, result) if actor and fight.phase == "running" else None
+    targets = turn.actions.composer.targets if turn and turn.actions.composer and not pending else ()
+    selected = fight.find(draft.get("target")) or fight.find(next(iter(targets), None)) or actor
+    return Panel(
+        phase=fight.phase,
+        turn_token=fight.turn,
+        empty=not fight.combatants,
+        turn=turn,
+        in_progress=_in_progress(game, fight, pending) if pending else None,
+        initiative=_initiative(game, fight),
+        selected=_selected(game, fight, selected) if selected and fight.phase != "ended" else None,
+        fight_controls=game.presenter.fight_controls(fight) if fight.phase != "ended" else (),
+        targets=targets or ((selected.id,) if selected and selected is not actor else ()),
+    )
+
+
+def _turn(game: Game, fight: Fight[Any], actor: Combatant, draft: Draft, result: Story | None) -> Turn:
+    actions = game.presenter.actions(fight, actor, draft, GM)
+    command = actions.composer.command if actions.composer else None
+    if command and draft.get("anyway"):
+        command = command.model_copy(update={"anyway": True})
+    return Turn(
+        card=card_of(game, fight, actor, GM),
+        out_of_turn=actor.id != fight.current,
+        actions=actions,
+        launch=_launch(game, fight, command) if command else None,
+        result=None if actions.composer else result,
+    )
+
+
+def _launch(game: Game, fight: Fight[Any], command: Command) -> Launch:
+    """Asks the rules themselves, by stepping with no answers, so the dice shown are the dice that will be asked for."""
+    result = step(game.rules, fight, command, {})
+    if isinstance(result, Refused):
+        return Launch(refused=result)
+    order = order_for(command)
+    question = Question(f"new-{fight.turn}", result.prompts[0], order) if isinstance(result, Needs) else None
+    return Launch(order=order, question=question)
+
+
+def _in_progress(game: Game, fight: Fight[Any], pending: Pending) -> InProgress:
+    result = step(game.rules, fight, game.rules.parse(pending.command), pending.answers)
+    possible = ["answer", "cancel", "insist", *(["take-back"] if pending.last_typed else [])]
+    orders = {do.replace("-", "_"): json.dumps({"do": do, "action": pending.id}) for do in possible}
+    needs = result if isinstance(result, Needs) else Needs((), "", ())
+    return InProgress(
+        label=pending.label,
+        rolls=needs.rolls,
+        questions=tuple(Question(f"{pending.id}-{p.key}", p, orders["answer"]) for p in needs.prompts),
+        refused=result if isinstance(result, Refused) else None,
+        orders=orders,
+    )
+
+
+def _initiative(game: Game, fight: Fight[Any]) -> tuple[Question, ...]:
+    if fight.phase not in ("initiative", "running") or not game.rules.order(fight).rolled:
+        return ()
+    waiting = [c for c in fight.combatants if c.initiative is None]
+    return tuple(
+        Question(f"initiative-{c.id}", initiative_prompt(c), order_for(RollInitiative(who=c.id))) for c in waiting
+    )
+
+
+def _selected(game: Game, fight: Fight[Any], combatant: Combatant) -> Selected:
+    who = combatant.id
+    buttons = [
+        Button(
+            label="Reveal" if combatant.hidden else "Hide", order=order_for(Hide(who=who, hidden=not combatant.hidden))
+        ),
+        Button(label="Remove", order=order_for(Remove(who=who))),
+    ]
+    if fight.phase == "running" and who != fight.current:
+        buttons.insert(0, Button(label="Act out of turn", draft=drafting(actor=who, action="attack")))
+    return Selected(
+        card=card_of(game, fight, combatant, GM),
+        overrides=game.presenter.overrides(fight, combatant),
+        buttons=tuple(buttons),
+    )

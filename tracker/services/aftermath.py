@@ -1,0 +1,55 @@
+"""What a fight does to the records of the named characters in it, and the undoing of that."""
+
+from typing import Any
+
+from tracker.engine.state import Fight
+from tracker.models import Appearance, Character, Encounter
+from tracker.services.writing import Rejected
+
+
+def keep_records_in_step(encounter: Encounter, before: Fight[Any], after: Fight[Any]) -> None:
+    """Called whenever the head moves, in either direction."""
+    if before.phase == "ended" and after.phase != "ended":
+        _reopen(encounter)
+    if _cast(before) != _cast(after):
+        _recast(encounter, _cast(after))
+    if after.phase == "ended" and before.phase != "ended":
+        _close(encounter, after)
+
+
+def _cast(fight: Fight[Any]) -> set[int]:
+    return set() if fight.phase == "preparing" else {c.record_id for c in fight.individuals}
+
+
+def _recast(encounter: Encounter, cast: set[int]) -> None:
+    elsewhere = Appearance.objects.filter(character__in=cast).exclude(encounter=encounter)
+    if busy := elsewhere.exclude(encounter__phase="ended").first():
+        raise Rejected(f"{busy.character} is still in “{busy.encounter}”. End that fight first.")
+    encounter.appearances.exclude(character__in=cast).delete()
+    for character_id in sorted(cast - set(encounter.appearances.values_list("character", flat=True))):
+        encounter.appearances.create(character_id=character_id)
+
+
+def _close(encounter: Encounter, fight: Fight[Any]) -> None:
+    rules = encounter.campaign.game.rules
+    lasting = {c.record_id: rules.lasting_condition(c) for c in fight.individuals}
+    for appearance in encounter.appearances.select_related("character"):
+        if (condition := lasting[appearance.character_id]) is not None:
+            appearance.before, appearance.after = appearance.character.condition, condition
+            appearance.save()
+            Character.objects.filter(pk=appearance.character_id).update(condition=condition)
+
+
+def _reopen(encounter: Encounter) -> None:
+    read = encounter.campaign.game.rules.condition_format.load
+    for appearance in encounter.appearances.select_related("character"):
+        character = appearance.character
+        if later := character.appearances.filter(pk__gt=appearance.pk).first():
+            raise Rejected(f"The ending cannot be undone: {character} has fought in “{later.encounter}” since.")
+        if appearance.after is None:
+            continue
+        if read(character.condition) != read(appearance.after):
+            raise Rejected(f"The ending cannot be undone: {character} has recovered, or been changed, since.")
+        Character.objects.filter(pk=character.pk).update(condition=appearance.before)
+        appearance.before = appearance.after = None
+        appearance.save()

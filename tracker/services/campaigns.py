@@ -1,0 +1,65 @@
+"""Making and changing campaigns."""
+
+from typing import Any
+
+from tracker.engine.commands.flow import Begin, Start
+from tracker.engine.game import Game
+from tracker.models import Campaign, Encounter, User
+from tracker.services import play, roster
+from tracker.services.encounters import Pick, create_encounter, new_id
+from tracker.services.requests import Reply
+from tracker.services.writing import writing
+
+
+def create_campaign(gm: User, name: str, game: Game, *, with_library: bool) -> Campaign:
+    settings = game.rules.settings_format
+    with writing():
+        campaign = Campaign.objects.create(name=name, game_key=game.rules.key, settings=settings.dump(settings.shape()))
+        campaign.memberships.create(user=gm)
+        if with_library:
+            roster.stock(campaign, game.library.weapons, game.library.characters)
+    return campaign
+
+
+def update_campaign(campaign: Campaign, *, name: str, notes: str, settings: Any) -> None:
+    with writing(campaign.pk):
+        campaign.refresh_from_db()
+        campaign.name, campaign.notes = name, notes
+        campaign.settings = campaign.game.rules.settings_format.dump(settings)
+        campaign.save()
+
+
+def duplicate_campaign(original: Campaign, gm: User) -> Campaign:
+    """Copies the settings, characters and weapons. Fights, seats and links stay with the original."""
+    with writing():
+        copy = create_campaign(
+            gm, roster.copy_name(original.name, gm.campaigns.all()), original.game, with_library=False
+        )
+        copy.settings, copy.notes = original.settings, original.notes
+        copy.save()
+        weapons = {weapon.pk: weapon for weapon in original.weapons.all()}
+        for weapon in weapons.values():
+            roster.save_as_new(weapon, campaign=copy)
+        for character in original.characters.all():
+            carried = [weapons[pk] for pk in character.weapons.values_list("pk", flat=True)]
+            roster.save_as_new(character, campaign=copy)
+            character.weapons.set(carried)
+    return copy
+
+
+def create_sample(gm: User, game: Game) -> Encounter:
+    """A campaign with a fight already running."""
+    sample = game.sample
+    with writing():
+        siblings = gm.campaigns.all()
+        name = roster.copy_name(sample.campaign, siblings) if siblings.filter(name=sample.campaign) else sample.campaign
+        campaign = create_campaign(gm, name, game, with_library=True)
+        roster.stock(campaign, (), sample.characters)
+        picks = [Pick(campaign.characters.get(name=e.name), e.side, e.copies, e.hidden) for e in sample.lineup]
+        encounter = create_encounter(campaign, sample.encounter, picks)
+        play.run(encounter, Begin(), new_id())
+        encounter.refresh_from_db()
+        if encounter.phase == "initiative":
+            play.run(encounter, Start(), new_id(), Reply(roll="rest"))
+        encounter.refresh_from_db()
+    return encounter

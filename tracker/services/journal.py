@@ -1,0 +1,78 @@
+"""Moving a fight's head: forward by a new entry, back by undo, and forward again by redo."""
+
+import secrets
+from typing import Any
+
+from tracker.engine.pending import PENDING, Pending
+from tracker.engine.play import Done
+from tracker.engine.state import Fight
+from tracker.engine.story import EVENTS
+from tracker.models import Campaign, Encounter, JournalEntry
+from tracker.services import aftermath
+from tracker.services.writing import Rejected
+
+Status = JournalEntry.Status
+
+
+def append(encounter: Encounter, actor: str, action: Pending, done: Done[Any]) -> None:
+    rules = encounter.campaign.game.rules
+    encounter.entries.filter(status=Status.UNDONE).update(status=Status.ABANDONED)
+    entry = encounter.entries.create(
+        parent=encounter.head,
+        uid=secrets.token_hex(6),
+        turn=done.state.turn,
+        actor=actor,
+        label=done.label,
+        rules_version=rules.version,
+        command=PENDING.pack(action),
+        events=EVENTS.pack(done.events),
+        state=rules.fight_format.pack(done.state),
+        in_gm_log=bool(done.events),
+        in_public_log=any(event.public for event in done.events),
+    )
+    _move_head(encounter, entry)
+
+
+def undo(encounter: Encounter, entry_id: int) -> None:
+    entry = encounter.latest
+    if entry.pk != entry_id:
+        raise Rejected("Something else has happened since. Check what Undo says now, and press it again.")
+    if entry.parent is None:
+        raise Rejected("There is nothing to undo.")
+    encounter.entries.filter(pk=entry.pk).update(status=Status.UNDONE)
+    _move_head(encounter, entry.parent)
+
+
+def redo(encounter: Encounter, entry_id: int) -> None:
+    entry = encounter.next_to_redo()
+    if entry is None or entry.pk != entry_id:
+        raise Rejected("That step can no longer be redone.")
+    encounter.entries.filter(pk=entry.pk).update(status=Status.STANDS)
+    _move_head(encounter, entry)
+
+
+def _move_head(encounter: Encounter, entry: JournalEntry) -> None:
+    before = encounter.read_fight() if encounter.head else None
+    encounter.head = entry
+    after = encounter.read_fight()
+    if before is not None:
+        aftermath.keep_records_in_step(encounter, before, after)
+    encounter.phase = after.phase
+    encounter.standing = _standing(after)
+    campaign = encounter.campaign
+    if after.phase != "preparing" and campaign.on_table_id != encounter.pk:
+        campaign.on_table = encounter
+        Campaign.objects.filter(pk=campaign.pk).update(on_table=encounter)
+
+
+def _standing(fight: Fight[Any]) -> str:
+    current = fight.find(fight.current)
+    match fight.phase:
+        case "preparing":
+            return "being prepared"
+        case "initiative":
+            return "rolling initiative"
+        case "running":
+            return f"round {fight.round}" + (f", {current.called}’s turn" if current else "")
+        case "ended":
+            return f"ended in round {fight.round}" if fight.round else "ended"

@@ -1,0 +1,116 @@
+"""Writing characters and weapons."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from tracker.engine import limits
+from tracker.engine.game import StockCharacter, StockWeapon
+from tracker.models import Campaign, Character, Encounter, WeaponProfile
+from tracker.services.writing import Rejected, writing
+
+
+def save_character(
+    character: Character, *, name: str, kind: str, sheet: Any, condition: Any, weapons: Iterable[str], notes: str
+) -> Character:
+    """`weapons` are names, and it carries every profile of each. A `condition` of None leaves that as it is."""
+    campaign = character.campaign
+    rules = campaign.game.rules
+    with writing(campaign.pk):
+        if character.pk:
+            character.refresh_from_db()
+        else:
+            _require_room(campaign)
+            character.condition = rules.condition_format.dump(rules.condition_format.shape())
+        profiles = set(campaign.weapons.filter(name__in=weapons))
+        document = rules.sheet_format.dump(sheet)
+        if character.pk and (character.name, character.sheet, set(character.weapons.all())) != (
+            name,
+            document,
+            profiles,
+        ):
+            character.version += 1
+        character.name, character.kind, character.sheet, character.notes = name, kind, document, notes
+        if condition is not None:
+            character.condition = rules.condition_format.dump(condition)
+        character.save()
+        character.weapons.set(profiles)
+    return character
+
+
+def save_weapon(weapon: WeaponProfile, *, name: str, profile: str, stats: Any, notes: str) -> WeaponProfile:
+    campaign = weapon.campaign
+    document = campaign.game.rules.weapon_format.dump(stats)
+    with writing(campaign.pk):
+        namesakes = campaign.weapons.filter(name=name).exclude(pk=weapon.pk or 0)
+        if namesakes.filter(profile=profile, archived=False).exists():
+            raise Rejected(f"There is already a weapon called {name}. Give this one another name, or a profile name.")
+        changed = (weapon.name, weapon.profile, weapon.stats) != (name, profile, document)
+        weapon.name, weapon.profile, weapon.stats, weapon.notes = name, profile, document, notes
+        weapon.save()
+        weapon.carriers.add(*Character.objects.filter(weapons__in=namesakes.filter(archived=False)))
+        if changed:
+            Character.objects.filter(weapons=weapon).update(version=F("version") + 1)
+    return weapon
+
+
+def stock(campaign: Campaign, weapons: Iterable[StockWeapon], characters: Iterable[StockCharacter]) -> None:
+    with writing(campaign.pk):
+        for w in weapons:
+            save_weapon(WeaponProfile(campaign=campaign), name=w.name, profile=w.profile, stats=w.stats, notes=w.notes)
+        for c in characters:
+            save_character(
+                Character(campaign=campaign),
+                name=c.name,
+                kind=c.kind,
+                sheet=c.sheet,
+                condition=None,
+                weapons=c.weapons,
+                notes=c.notes,
+            )
+
+
+def duplicate_character(original: Character) -> Character:
+    with writing():
+        _require_room(original.campaign)
+        copy = Character.objects.get(pk=original.pk)
+        save_as_new(copy, name=copy_name(original.name, original.campaign.characters.all()), archived=False)
+        copy.weapons.set(original.weapons.all())
+    return copy
+
+
+def duplicate_weapon(original: WeaponProfile) -> WeaponProfile:
+    with writing():
+        copy = WeaponProfile.objects.get(pk=original.pk)
+        save_as_new(copy, name=copy_name(original.name, original.campaign.weapons.all()), archived=False)
+    return copy
+
+
+def set_archived(record: Campaign | Character | WeaponProfile | Encounter, *, archived: bool) -> None:
+    with writing(record.pk if isinstance(record, Campaign) else record.campaign_id):
+        record.refresh_from_db()
+        if archived and isinstance(record, Encounter) and record.phase in ("initiative", "running"):
+            raise Rejected(f"“{record}” is still being fought. End it first.")
+        record.archived = archived
+        record.save(update_fields=["archived"])
+
+
+def save_as_new(record: Character | WeaponProfile, **changes: Any) -> None:
+    record.pk = None
+    record._state.adding = True
+    for field, value in changes.items():
+        setattr(record, field, value)
+    record.save()
+
+
+def copy_name(name: str, siblings: QuerySet[Any]) -> str:
+    taken = set(siblings.values_list("name", flat=True))
+    suffixes = (" (copy)" if number == 1 else f" (copy {number})" for number in range(1, len(taken) + 2))
+    names = (name[: limits.NAME_LENGTH - len(suffix)] + suffix for suffix in suffixes)
+    return next(candidate for candidate in names if candidate not in taken)
+
+
+def _require_room(campaign: Campaign) -> None:
+    if campaign.characters.count() >= limits.CHARACTERS:
+        raise Rejected(f"A campaign holds at most {limits.CHARACTERS:,} characters.")

@@ -1,0 +1,62 @@
+"""Who may reach what. Forbidden and missing look the same: both are a 404."""
+
+from typing import TypeVar
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from tracker.models import Campaign, Character, Encounter, Seat, User, WeaponProfile
+
+Owned = TypeVar("Owned", Character, WeaponProfile, Encounter)
+
+
+def gm(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise Http404
+    return request.user
+
+
+def campaign(request: HttpRequest, pk: int) -> Campaign:
+    return get_object_or_404(gm(request).campaigns, pk=pk)
+
+
+def record(request: HttpRequest, model: type[Owned], pk: int) -> Owned:
+    return get_object_or_404(model.objects.select_related("campaign"), pk=pk, campaign__gms=gm(request))
+
+
+def encounter(request: HttpRequest, pk: int) -> Encounter:
+    return get_object_or_404(Encounter.objects.select_related("campaign", "head"), pk=pk, campaign__gms=gm(request))
+
+
+def invited_campaign(token: str) -> Campaign:
+    return get_object_or_404(Campaign, player_token=token, archived=False)
+
+
+def displayed_campaign(token: str) -> Campaign:
+    return get_object_or_404(Campaign, display_token=token, archived=False)
+
+
+def _seat_cookie(campaign_id: int | str) -> str:
+    return f"seat_{settings.COOKIE_SUFFIX}_{campaign_id}"
+
+
+def seats_held(request: HttpRequest) -> list[Seat]:
+    tokens = [token for name, token in request.COOKIES.items() if name.startswith(_seat_cookie(""))]
+    return list(Seat.objects.select_related("campaign").filter(token__in=tokens, campaign__archived=False))
+
+
+def seat_if_any(request: HttpRequest, campaign_id: int) -> Seat | None:
+    return next((seat for seat in seats_held(request) if seat.campaign_id == campaign_id), None)
+
+
+def seat(request: HttpRequest, campaign_id: int) -> Seat:
+    found = seat_if_any(request, campaign_id)
+    if found is None:
+        raise Http404
+    return found
+
+
+def remember_seat(response: HttpResponse, seat: Seat) -> None:
+    name = _seat_cookie(seat.campaign_id)
+    response.set_cookie(name, seat.token, max_age=settings.SESSION_COOKIE_AGE, httponly=True, samesite="Lax")

@@ -1,0 +1,18 @@
+"""Forms. Each game has a module here, named for its key."""
+
+from importlib import import_module
+from typing import Any, Protocol, cast
+
+from tracker.engine.game import Game
+from tracker.web.forms.base import DocumentForm
+
+
+class GameForms(Protocol):
+    SettingsForm: type[DocumentForm[Any]]
+    SheetForm: type[DocumentForm[Any]]
+    ConditionForm: type[DocumentForm[Any]]
+    WeaponForm: type[DocumentForm[Any]]
+
+
+def game_forms(game: Game) -> GameForms:
+    return cast(GameForms, import_module(f"{__name__}.{game.rules.key}"))

@@ -1,0 +1,66 @@
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from crispy_forms.helper import FormHelper
+from crispy_forms.layout import Div, Layout
+from django import forms
+from django.http import QueryDict
+
+from tracker.engine import limits
+
+T = TypeVar("T")
+
+
+class PartForm(forms.Form):
+    """One part of a page's form. The page supplies the <form> tag and the buttons."""
+
+    def layout(self) -> list[Any]:
+        return list(self.fields)
+
+    @property
+    def helper(self) -> Any:
+        helper = FormHelper()
+        helper.form_tag = False
+        helper.disable_csrf = True
+        helper.layout = Layout(*self.layout())
+        return helper
+
+
+class DocumentForm(PartForm, Generic[T]):
+    """Edits one of a game's documents."""
+
+    def __init__(self, data: QueryDict | None, *, value: T, settings: Any) -> None:
+        super().__init__(data)
+        self.stored = value
+        self.settings = settings
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Fill `initial` from the stored value, and add any fields that depend on the settings."""
+
+    def value(self) -> T:
+        return self.stored
+
+
+def side_by_side(*fields: str, wide: bool = False) -> Any:
+    return Div(*fields, css_class="field-grid wide" if wide else "field-grid")
+
+
+def name_field(label: str = "Name", *, required: bool = True, help_text: str = "") -> forms.CharField:
+    return forms.CharField(label=label, max_length=limits.NAME_LENGTH, required=required, help_text=help_text)
+
+
+class ReadField(forms.CharField):
+    """Text that one of a game's readers turns into a value."""
+
+    def __init__(self, reader: Callable[[str], Any], *, if_blank: Any = (), **options: Any) -> None:
+        super().__init__(max_length=2000, **options)
+        self.reader = reader
+        self.if_blank = if_blank
+
+    def clean(self, value: Any) -> Any:
+        text = super().clean(value)
+        try:
+            return self.reader(text) if text else self.if_blank
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from error

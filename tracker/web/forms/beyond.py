@@ -1,0 +1,165 @@
+"""Beyond's forms."""
+
+import secrets
+from typing import Any
+
+from crispy_forms.layout import HTML, Fieldset
+from django import forms
+
+from tracker.rulesets.beyond.sheets import (
+    MOST_ATTRIBUTES,
+    MOST_RATING,
+    Attribute,
+    Condition,
+    Settings,
+    Sheet,
+    WeaponStats,
+    Wound,
+)
+from tracker.rulesets.beyond.spelling import read_bands, read_careers, read_names, read_traits
+from tracker.web.forms.base import DocumentForm, ReadField, name_field, side_by_side
+
+BANDS_HELP = "Where Point Blank, Short, Medium and Long end, in spaces."
+SPARE_ATTRIBUTES = 2
+
+
+def _rating(label: str, least: int = -MOST_RATING, help_text: str = "") -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=least, max_value=MOST_RATING, help_text=help_text)
+
+
+def _traits(label: str, example: str) -> ReadField:
+    help_text = f"One a line. End a line with (Signal) or (Noise) if it shifts rolls: {example}"
+    return ReadField(read_traits, label=label, required=False, widget=forms.Textarea({"rows": 2}), help_text=help_text)
+
+
+def _listed(items: Any, separator: str = ", ") -> str:
+    return separator.join(map(str, items))
+
+
+class SettingsForm(DocumentForm[Settings]):
+    defense_base = _rating(
+        "Defense base", 0, "Added to the Defense ability. Use 0 if your sheets hold the whole number."
+    )
+    strong_margin = _rating("Strong success", 0, "Beating Defense by this much adds a step. Use 0 for never.")
+    bands = ReadField(read_bands, label="Range bands", help_text=BANDS_HELP)
+    zero_g_careers = ReadField(read_names, label="Careers at home in zero-g", required=False, help_text="With commas.")
+    one_extra_die = forms.BooleanField(label="Never more than one extra die for Signal or Noise", required=False)
+    heavy_adds_step = forms.BooleanField(label="A heavy weapon adds a step", required=False)
+    stunned_clears = forms.BooleanField(label="Stunned clears with the next action", required=False)
+
+    def prepare(self) -> None:
+        stored = self.stored
+        self.initial = {
+            **dict(stored),
+            "bands": _listed(stored.bands),
+            "zero_g_careers": _listed(stored.zero_g_careers),
+        }
+        spare = min(SPARE_ATTRIBUTES, MOST_ATTRIBUTES - len(stored.attributes))
+        # A new Attribute gets a key never used before, so that it cannot inherit a dropped one's values.
+        self.keys = {f"attribute_{a.key}": a.key for a in stored.attributes}
+        self.keys |= {f"new_attribute_{n}": secrets.token_hex(4) for n in range(spare)}
+        for position, field in enumerate(self.keys, start=1):
+            self.fields[field] = name_field(f"Attribute {position}", required=position == 1)
+        self.initial |= {f"attribute_{a.key}": a.name for a in stored.attributes}
+
+    def layout(self) -> list[Any]:
+        advice = HTML('<p class="form-text">Renaming one keeps every sheet’s value. Clear a name to drop it.</p>')
+        switches = [name for name, field in self.fields.items() if isinstance(field, forms.BooleanField)]
+        others = [name for name in self.fields if name not in switches and name not in self.keys]
+        return [
+            Fieldset("Attributes", advice, side_by_side(*self.keys)),
+            Fieldset("Our rulings", side_by_side(*others, wide=True), *switches),
+        ]
+
+    def clean(self) -> None:
+        seen = set()
+        for field in self.keys:
+            name = self.cleaned_data.get(field, "").casefold()
+            if name and name in seen:
+                self.add_error(field, "Another Attribute has this name.")
+            seen.add(name)
+
+    def value(self) -> Settings:
+        values = dict(self.cleaned_data)
+        named = [Attribute(key=key, name=name) for field, key in self.keys.items() if (name := values.pop(field))]
+        return Settings(attributes=tuple(named), **values)
+
+
+class SheetForm(DocumentForm[Sheet]):
+    initiative = _rating("Initiative")
+    melee = _rating("Melee")
+    ranged = _rating("Ranged")
+    defense = _rating("Defense")
+    careers = ReadField(read_careers, required=False, help_text="Names with ratings: Marine 1, Spacer 1")
+    morphotype = name_field("Morphotype", required=False)
+    edges = _traits("Edges", "Steady hands (Signal)")
+    drawbacks = _traits("Drawbacks", "Bad knee (Noise)")
+    zero_g_trained = forms.BooleanField(label="Trained for zero-g, whatever the Careers", required=False)
+
+    def prepare(self) -> None:
+        sheet = self.stored
+        self.initial = {
+            **dict(sheet),
+            "careers": _listed(sheet.careers),
+            "edges": _listed(sheet.edges, "\n"),
+            "drawbacks": _listed(sheet.drawbacks, "\n"),
+        }
+        self.fields["defense"].help_text = f"The base of {self.settings.defense_base} is added."
+        self.keys = {f"attribute_{attribute.key}": attribute.key for attribute in self.settings.attributes}
+        for field, key in self.keys.items():
+            self.fields[field] = _rating(self.settings.attribute(key).name)
+            self.initial[field] = sheet.attributes.get(key, 0)
+
+    def layout(self) -> list[Any]:
+        return [
+            Fieldset("Combat", side_by_side("initiative", "melee", "ranged", "defense")),
+            Fieldset("Attributes", side_by_side(*self.keys)),
+            Fieldset(
+                "Background", side_by_side("careers", "morphotype", "edges", "drawbacks", wide=True), "zero_g_trained"
+            ),
+        ]
+
+    def value(self) -> Sheet:
+        values = dict(self.cleaned_data)
+        attributes = self.stored.attributes | {key: values.pop(field) for field, key in self.keys.items()}
+        return Sheet(attributes=attributes, **values)
+
+
+class ConditionForm(DocumentForm[Condition]):
+    wound = forms.ChoiceField(
+        label="Wound Track",
+        choices=[*((wound.name.lower(), wound.label) for wound in Wound), ("dead", "Dead")],
+        show_hidden_initial=True,
+        help_text="What it brings to its next fight. Record a recovery here.",
+    )
+
+    def prepare(self) -> None:
+        self.initial = {"wound": self.stored.label.lower()}
+
+    def layout(self) -> list[Any]:
+        return [side_by_side("wound", wide=True)]
+
+    def value(self) -> Condition:
+        word = self.cleaned_data["wound"]
+        return Condition(wound=Wound.DOWN, dead=True) if word == "dead" else Condition(wound=Wound[word.upper()])
+
+
+class WeaponForm(DocumentForm[WeaponStats]):
+    reach = forms.ChoiceField(label="Kind", choices=[("ranged", "Ranged"), ("melee", "Melee")])
+    bands = ReadField(read_bands, if_blank=None, label="Range bands", required=False)
+    heavy = forms.BooleanField(label="Heavy weapon", required=False)
+
+    def prepare(self) -> None:
+        stats = self.stored
+        self.fields["attribute"] = forms.ChoiceField(choices=[(a.key, a.name) for a in self.settings.attributes])
+        self.fields[
+            "bands"
+        ].help_text = f"{BANDS_HELP} Leave it empty for the campaign’s {_listed(self.settings.bands)}."
+        attribute = self.settings.attribute(stats.attribute).key
+        self.initial = {**dict(stats), "attribute": attribute, "bands": _listed(stats.bands or ())}
+
+    def layout(self) -> list[Any]:
+        return [side_by_side("reach", "attribute", wide=True), "bands", "heavy"]
+
+    def value(self) -> WeaponStats:
+        return WeaponStats(**self.cleaned_data)

@@ -1,0 +1,144 @@
+"""Forms that become a command in a fight."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.db.models import Case, When
+from django.http import QueryDict
+
+from tracker.engine import limits
+from tracker.engine.state import SIDE_IDS, Armament, Combatant, Fight, Side
+from tracker.models import Campaign, Character
+from tracker.queries.records import Listed, listed_characters, matching
+from tracker.services.encounters import Pick, new_id
+from tracker.web.forms.base import PartForm, name_field, side_by_side
+
+MOST_LISTED = 120
+
+
+class CommandForm(PartForm):
+    # Made when the form is shown, so that submitting it twice acts once.
+    once = forms.SlugField(widget=forms.HiddenInput, initial=new_id, max_length=40, required=False)
+
+    @property
+    def request_id(self) -> str:
+        return self.cleaned_data["once"] or new_id()
+
+
+@dataclass(frozen=True)
+class LineupRow:
+    listed: Listed
+    # One count for each side if it is a template, and otherwise one menu of sides.
+    fields: list[forms.BoundField]
+    hidden: forms.BoundField
+
+
+class LineupForm(CommandForm):
+    def __init__(self, data: QueryDict | None, *, campaign: Campaign, fight: Fight[Any], search: str = "") -> None:
+        super().__init__(data)
+        self.sides, self.search = fight.sides, search
+        present = [c.record_id for c in fight.combatants if c.kind != "template"]
+        party_first = Case(
+            When(kind=Character.Kind.PLAYER, then=0), When(kind=Character.Kind.TEMPLATE, then=1), default=2
+        )
+        available = matching(campaign.characters.exclude(pk__in=present), search).order_by(party_first, "search_name")
+        self.characters = list(available.prefetch_related("weapons")[:MOST_LISTED])
+        self.cut_short = len(self.characters) == MOST_LISTED
+        self.individuals: list[LineupRow] = []
+        self.templates: list[LineupRow] = []
+        for character, listed in zip(self.characters, listed_characters(campaign, self.characters), strict=True):
+            if listed.readable:
+                self._add_row(character, listed, party_comes=not fight.combatants)
+        if fight.phase == "running" and campaign.game.rules.order(fight).rolled:
+            self.fields["roll_initiative"] = forms.BooleanField(
+                label="Roll their initiative with app dice", required=False, initial=True
+            )
+
+    def _add_row(self, character: Character, listed: Listed, *, party_comes: bool) -> None:
+        def add(name: str, field: forms.Field, css: str, spoken: str) -> forms.BoundField:
+            field.widget.attrs.update({"class": css, "aria-label": spoken})
+            self.fields[name] = field
+            return self[name]
+
+        pk, name = character.pk, character.name
+        hidden = add(f"hidden_{pk}", forms.BooleanField(required=False), "form-check-input", f"{name}: hidden")
+        if character.kind == Character.Kind.TEMPLATE:
+            counts = [
+                add(f"count_{pk}_{s.id}", _count_field(), "form-control", f"{name}: {s.name}") for s in self.sides
+            ]
+            self.templates.append(LineupRow(listed, counts, hidden))
+            return
+        comes = party_comes and character.kind == Character.Kind.PLAYER and listed.fit_to_fight
+        choices = [("", "Not in this fight"), *((side.id, side.name) for side in self.sides)]
+        menu = forms.ChoiceField(choices=choices, required=False, initial=self.sides[0].id if comes else "")
+        self.individuals.append(LineupRow(listed, [add(f"side_{pk}", menu, "form-select", f"{name}: side")], hidden))
+
+    def picks(self) -> list[Pick]:
+        values = self.cleaned_data
+        return [
+            Pick(character, side.id, copies, values[f"hidden_{character.pk}"])
+            for side in self.sides
+            for character in self.characters
+            if (
+                copies := values.get(f"count_{character.pk}_{side.id}")
+                or int(values.get(f"side_{character.pk}") == side.id)
+            )
+        ]
+
+
+def _count_field() -> forms.IntegerField:
+    return forms.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=limits.COMBATANTS,
+        widget=forms.NumberInput({"placeholder": "0"}),
+        error_messages={"max_value": f"A fight holds at most {limits.COMBATANTS} combatants."},
+    )
+
+
+class SidesForm(CommandForm):
+    def __init__(self, data: QueryDict | None, *, sides: tuple[Side, ...]) -> None:
+        super().__init__(data, initial={side.id: side.name for side in sides})
+        for position, id in enumerate(SIDE_IDS, start=1):
+            self.fields[id] = name_field(f"Side {position}", required=position <= 2)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("d") and not self.cleaned_data.get("c"):
+            self.add_error("c", "Name the third side before the fourth.")
+
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.cleaned_data[id] for id in SIDE_IDS if self.cleaned_data[id])
+
+
+class CombatantForm(CommandForm):
+    name = name_field()
+
+    def __init__(self, data: QueryDict | None, *, fight: Fight[Any], combatant: Combatant) -> None:
+        super().__init__(data, initial={"name": combatant.name, "side": combatant.side})
+        self.fields["side"] = forms.ChoiceField(choices=[(side.id, side.name) for side in fight.sides])
+
+    def layout(self) -> list[Any]:
+        return ["once", side_by_side("name", "side", wide=True)]
+
+
+class CombatantWeaponsForm(PartForm):
+    def __init__(self, data: QueryDict | None, *, campaign: Campaign, combatant: Combatant) -> None:
+        super().__init__(data, initial={"keep": [weapon.id for weapon in combatant.weapons]})
+        self.offered = campaign.weapons.filter(archived=False).exclude(name__in=[w.name for w in combatant.weapons])
+        self.fields["keep"] = forms.MultipleChoiceField(
+            label="Carries",
+            choices=[(weapon.id, weapon.title) for weapon in combatant.weapons],
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
+        names = dict.fromkeys(self.offered.values_list("name", flat=True))
+        self.fields["give"] = forms.ChoiceField(
+            label="Give it a weapon", choices=[("", "None"), *((name, name) for name in names)], required=False
+        )
+
+    def layout(self) -> list[Any]:
+        return [side_by_side("keep", "give", wide=True)]
+
+    def new_weapons(self) -> tuple[Armament, ...]:
+        return tuple(weapon.as_armament() for weapon in self.offered.filter(name=self.cleaned_data["give"]))

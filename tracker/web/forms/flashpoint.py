@@ -1,0 +1,85 @@
+"""Flashpoint's forms."""
+
+from typing import Any
+
+from crispy_forms.layout import Fieldset
+from django import forms
+
+from tracker.rulesets.flashpoint.sheets import MOST_VALUE, Condition, Settings, Sheet, WeaponStats
+from tracker.rulesets.flashpoint.spelling import read_keywords, read_number_to_roll, read_range, read_speed
+from tracker.web.forms.base import DocumentForm, ReadField, side_by_side
+
+
+def _number(label: str, least: int = 0) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=least, max_value=MOST_VALUE)
+
+
+def _keywords(example: str) -> ReadField:
+    help_text = f"With commas, such as “{example}”. One that the app does not automate shows as “apply by hand”."
+    return ReadField(read_keywords, required=False, help_text=help_text)
+
+
+class SettingsForm(DocumentForm[Settings]):
+    rolled_initiative = forms.BooleanField(
+        label="Roll initiative (2d6 + Initiative) instead of alternating", required=False
+    )
+
+    def prepare(self) -> None:
+        self.initial = dict(self.stored)
+
+    def layout(self) -> list[Any]:
+        return [Fieldset("Our rulings", *self.fields)]
+
+    def value(self) -> Settings:
+        return Settings(**self.cleaned_data)
+
+
+class SheetForm(DocumentForm[Sheet]):
+    speed = ReadField(read_speed)
+    ranged = ReadField(read_number_to_roll)
+    fight = ReadField(read_number_to_roll)
+    survive = ReadField(read_number_to_roll)
+    armour = _number("Armour")
+    health = _number("Health", 1)
+    initiative = _number("Initiative", -MOST_VALUE)
+    keywords = _keywords("Energy Shield (2), Guarded")
+
+    def prepare(self) -> None:
+        sheet = self.stored
+        self.initial = {
+            **dict(sheet),
+            "speed": f"{sheet.advance}-{sheet.sprint}",
+            **{name: f"{getattr(sheet, name)}+" for name in ("ranged", "fight", "survive")},
+            "keywords": ", ".join(map(str, sheet.keywords)),
+        }
+        if not self.settings.rolled_initiative:
+            del self.fields["initiative"]
+
+    def layout(self) -> list[Any]:
+        return [Fieldset("Card", side_by_side(*(name for name in self.fields if name != "keywords")), "keywords")]
+
+    def value(self) -> Sheet:
+        values = {"initiative": self.stored.initiative, **self.cleaned_data}
+        advance, sprint = values.pop("speed")
+        return Sheet(advance=advance, sprint=sprint, **values)
+
+
+class ConditionForm(DocumentForm[Condition]):
+    """A model starts every match whole."""
+
+
+class WeaponForm(DocumentForm[WeaponStats]):
+    range = ReadField(read_range, help_text="Cubes, or CC.")
+    ap = _number("AP")
+    keywords = _keywords("Optics, Lethal (1)")
+
+    def prepare(self) -> None:
+        stats = self.stored
+        keywords = ", ".join(map(str, stats.keywords))
+        self.initial = {"range": "CC" if stats.range is None else stats.range, "ap": stats.ap, "keywords": keywords}
+
+    def layout(self) -> list[Any]:
+        return [side_by_side("range", "ap"), "keywords"]
+
+    def value(self) -> WeaponStats:
+        return WeaponStats(**self.cleaned_data)

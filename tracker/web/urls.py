@@ -1,0 +1,49 @@
+from django.urls import path
+
+from tracker.web.views import campaigns, encounters, errors, fight, home, invite, players, roster
+
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("gm/<slug:key>/", home.gm_link, name="gm-link"),
+    path("try/<slug:game>/", home.try_game, name="try"),
+    path("campaigns/new/", campaigns.create, name="campaign-new"),
+    path("campaigns/<int:pk>/", campaigns.overview, name="campaign"),
+    path("campaigns/<int:pk>/edit/", campaigns.edit, name="campaign-edit"),
+    path("campaigns/<int:pk>/duplicate/", campaigns.duplicate, name="campaign-duplicate"),
+    path("campaigns/<int:pk>/archive/", campaigns.archive, name="campaign-archive"),
+    path("campaigns/<int:pk>/rules/", campaigns.rules, name="rules"),
+    path("campaigns/<int:pk>/invite/", invite.invite, name="invite"),
+    path("campaigns/<int:pk>/characters/", roster.characters, name="characters"),
+    path("campaigns/<int:pk>/characters/new/", roster.new_character, name="character-new"),
+    path("campaigns/<int:pk>/templates/", roster.characters, {"templates": True}, name="templates"),
+    path("campaigns/<int:pk>/templates/new/", roster.new_character, {"template": True}, name="template-new"),
+    path("campaigns/<int:pk>/weapons/", roster.weapons, name="weapons"),
+    path("campaigns/<int:pk>/weapons/new/", roster.new_weapon, name="weapon-new"),
+    path("campaigns/<int:pk>/encounters/", encounters.index, name="encounters"),
+    path("campaigns/<int:pk>/encounters/new/", encounters.create, name="encounter-new"),
+    path("characters/<int:pk>/edit/", roster.edit_character, name="character-edit"),
+    path("characters/<int:pk>/duplicate/", roster.duplicate_character, name="character-duplicate"),
+    path("characters/<int:pk>/archive/", roster.archive_character, name="character-archive"),
+    path("weapons/<int:pk>/edit/", roster.edit_weapon, name="weapon-edit"),
+    path("weapons/<int:pk>/duplicate/", roster.duplicate_weapon, name="weapon-duplicate"),
+    path("weapons/<int:pk>/archive/", roster.archive_weapon, name="weapon-archive"),
+    path("encounters/<int:pk>/", fight.page, name="fight"),
+    path("encounters/<int:pk>/screen/", fight.screen, name="fight-screen"),
+    path("encounters/<int:pk>/stream/", fight.stream, name="fight-stream"),
+    path("encounters/<int:pk>/history/", fight.history, name="fight-history"),
+    path("encounters/<int:pk>/edit/", encounters.edit, name="encounter-edit"),
+    path("encounters/<int:pk>/archive/", encounters.archive, name="encounter-archive"),
+    path("encounters/<int:pk>/add/", encounters.add, name="fight-add"),
+    path("encounters/<int:pk>/sides/", encounters.sides, name="fight-sides"),
+    path("encounters/<int:pk>/combatants/<slug:who>/", encounters.edit_combatant, name="combatant-edit"),
+    path("join/<slug:token>/", players.join, name="join"),
+    path("play/<int:pk>/", players.seat_page, name="seat"),
+    path("play/<int:pk>/seat/", players.change_seat, name="seat-change"),
+    path("play/<int:pk>/stream/", players.seat_stream, name="seat-stream"),
+    path("table/<slug:token>/", players.table_page, name="table"),
+    path("table/<slug:token>/stream/", players.table_stream, name="table-stream"),
+]

@@ -1,0 +1,75 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from tracker.models import Character
+from tracker.queries.records import listed_characters
+from tracker.rulesets import GAMES
+from tracker.services import campaigns
+from tracker.web import access
+from tracker.web.forms import game_forms
+from tracker.web.forms.records import NameForm, NewCampaignForm, NotesForm
+from tracker.web.views.shared import PAGE_SIZE, posted, saved, set_archived
+
+
+def create(request: HttpRequest) -> HttpResponse:
+    gm = access.gm(request)
+    form = NewCampaignForm(posted(request))
+    if form.is_valid():
+        values = form.cleaned_data
+        campaign = campaigns.create_campaign(gm, values["name"], GAMES[values["game"]], with_library=values["library"])
+        return redirect("campaign", campaign.pk)
+    return render(request, "form_page.html", {"title": "New campaign", "forms": [form], "verb": "Create campaign"})
+
+
+def overview(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    characters = campaign.characters.filter(archived=False)
+    party = characters.filter(kind=Character.Kind.PLAYER).prefetch_related("weapons")[:PAGE_SIZE]
+    encounters = campaign.encounters.filter(archived=False).order_by("-played")
+    context = {
+        "campaign": campaign,
+        "resume": encounters.filter(phase__in=("initiative", "running")).first(),
+        "party": listed_characters(campaign, party),
+        "encounters": encounters[:8],
+        "templates": characters.filter(kind=Character.Kind.TEMPLATE).count(),
+        "weapons": campaign.weapons.filter(archived=False).count(),
+    }
+    return render(request, "campaigns/overview.html", context)
+
+
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    data, settings = posted(request), campaign.read_settings()
+    name = NameForm(data, initial={"name": campaign.name})
+    rulings = game_forms(campaign.game).SettingsForm(data, value=settings, settings=settings)
+    notes = NotesForm(data, initial={"notes": campaign.notes})
+    forms = [name, rulings, notes]
+
+    def save() -> None:
+        campaigns.update_campaign(campaign, **name.cleaned_data, **notes.cleaned_data, settings=rulings.value())
+
+    if saved(forms, save):
+        messages.success(request, "Settings saved.")
+        return redirect("campaign", pk)
+    return render(request, "campaigns/settings.html", {"campaign": campaign, "title": "Settings", "forms": forms})
+
+
+@require_POST
+def duplicate(request: HttpRequest, pk: int) -> HttpResponse:
+    copy = campaigns.duplicate_campaign(access.campaign(request, pk), access.gm(request))
+    messages.success(request, "This copy has the settings, characters and weapons. Fights stay with the original.")
+    return redirect("campaign", copy.pk)
+
+
+@require_POST
+def archive(request: HttpRequest, pk: int) -> HttpResponse:
+    set_archived(request, access.campaign(request, pk))
+    return redirect("home")
+
+
+def rules(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    book = campaign.game.rulebook(campaign.read_settings())
+    return render(request, "campaigns/rules.html", {"campaign": campaign, "book": book})

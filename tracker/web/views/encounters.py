@@ -1,0 +1,100 @@
+"""Preparing encounters, and the forms that open over the GM's screen."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from tracker.engine.commands.roster import Edit, SetSides
+from tracker.services import encounters, play
+from tracker.web import access
+from tracker.web.forms import game_forms
+from tracker.web.forms.fights import CombatantForm, CombatantWeaponsForm, LineupForm, SidesForm
+from tracker.web.forms.records import NameForm, NotesForm
+from tracker.web.views.shared import close_dialog, dialog, list_page, posted, saved, set_archived
+
+
+def index(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    listing = list_page(request, campaign.encounters.order_by("-played"))
+    return render(request, "encounters/list.html", {"campaign": campaign, **listing})
+
+
+def create(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign, data = access.campaign(request, pk), posted(request)
+    name = NameForm(data, initial={"name": f"Encounter {campaign.encounters.count() + 1}"})
+    lineup = LineupForm(data, campaign=campaign, fight=campaign.game.rules.new_fight(campaign.settings))
+    made = []
+    if saved(
+        [lineup, name],
+        lambda: made.append(encounters.create_encounter(campaign, name.cleaned_data["name"], lineup.picks())),
+    ):
+        return redirect("fight", made[0].pk)
+    return render(request, "encounters/new.html", {"campaign": campaign, "name": name, "lineup": lineup})
+
+
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    encounter, data = access.encounter(request, pk), posted(request)
+    name, notes = NameForm(data, initial={"name": encounter.name}), NotesForm(data, initial={"notes": encounter.notes})
+    if saved(
+        [name, notes], lambda: encounters.describe_encounter(encounter, **name.cleaned_data, **notes.cleaned_data)
+    ):
+        return close_dialog(request, encounter)
+    return dialog(request, "encounters/form.html", {"title": "Name and notes", "forms": [name, notes]})
+
+
+@require_POST
+def archive(request: HttpRequest, pk: int) -> HttpResponse:
+    encounter = access.encounter(request, pk)
+    set_archived(request, encounter)
+    return redirect("encounters", encounter.campaign_id)
+
+
+def add(request: HttpRequest, pk: int) -> HttpResponse:
+    encounter = access.encounter(request, pk)
+    lineup = LineupForm(
+        posted(request), campaign=encounter.campaign, fight=encounter.read_fight(), search=request.GET.get("q", "")
+    )
+
+    def save() -> None:
+        roll = lineup.cleaned_data.get("roll_initiative", False)
+        encounters.add_combatants(encounter, lineup.picks(), lineup.request_id, roll_initiative=roll)
+
+    if saved([lineup], save):
+        return close_dialog(request, encounter)
+    return dialog(request, "encounters/add.html", {"title": "Add combatants", "lineup": lineup})
+
+
+def sides(request: HttpRequest, pk: int) -> HttpResponse:
+    encounter = access.encounter(request, pk)
+    form = SidesForm(posted(request), sides=encounter.read_fight().sides)
+    if saved([form], lambda: play.run(encounter, SetSides(names=form.names()), form.request_id)):
+        return close_dialog(request, encounter)
+    return dialog(request, "encounters/form.html", {"title": "Sides", "forms": [form]})
+
+
+def edit_combatant(request: HttpRequest, pk: int, who: str) -> HttpResponse:
+    encounter, data = access.encounter(request, pk), posted(request)
+    game, fight = encounter.campaign.game, encounter.read_fight()
+    combatant = fight.find(who)
+    if combatant is None:
+        raise Http404
+    identity = CombatantForm(data, fight=fight, combatant=combatant)
+    sheet = game_forms(game).SheetForm(data, value=combatant.sheet, settings=fight.settings)
+    weapons = CombatantWeaponsForm(data, campaign=encounter.campaign, combatant=combatant)
+    forms = [identity, sheet, weapons]
+
+    def save() -> None:
+        command = Edit(
+            who=who,
+            name=identity.cleaned_data["name"],
+            side=identity.cleaned_data["side"],
+            sheet=game.rules.sheet_format.dump(sheet.value()),
+            keep_weapons=weapons.cleaned_data["keep"],
+            new_weapons=weapons.new_weapons(),
+        )
+        play.run(encounter, command, identity.request_id)
+
+    if saved(forms, save):
+        return close_dialog(request, encounter)
+    lead = "This changes one combatant, in this fight only."
+    return dialog(request, "encounters/form.html", {"title": f"Edit {combatant.called}", "lead": lead, "forms": forms})

@@ -1,0 +1,32 @@
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+
+def explain(request: HttpRequest, title: str, reason: str, status: int) -> HttpResponse:
+    if request.content_type == "application/json" or request.headers.get("HX-Request"):
+        return HttpResponse(reason, status=status, content_type="text/plain; charset=utf-8")
+    return HttpResponse(render_to_string("error.html", {"title": title, "reason": reason}), status=status)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    reason = (
+        "This link is wrong or has been replaced, or it is not yours to open. GMs: open the GM link that Roundkeeper "
+        "printed when it started. Players: scan the GM’s QR code again."
+    )
+    return explain(request, "Nothing here", reason, 404)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return explain(
+        request, "That could not be read", "The request was malformed or too large. Nothing was changed.", 400
+    )
+
+
+def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = "The page was too old, or cookies are switched off. Nothing was changed. Reload the page and try again."
+    return explain(request, "That was not saved", advice, 403)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    reason = "Roundkeeper ran into a fault. The window where it was started has the details."
+    return explain(request, "Something went wrong", reason, 500)

@@ -1,0 +1,33 @@
+from django.contrib.auth import login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.http import require_POST
+
+from tracker.rulesets import GAMES
+from tracker.services import campaigns, install
+from tracker.web import access
+from tracker.web.views.shared import list_page
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return render(request, "welcome.html", {"seats": access.seats_held(request)})
+    mine = access.gm(request).campaigns.select_related("on_table").order_by("-pk")
+    return render(request, "home.html", {"games": GAMES, "any_campaign": mine.exists(), **list_page(request, mine)})
+
+
+def gm_link(request: HttpRequest, key: str) -> HttpResponse:
+    """Trades the secret for a cookie, and takes it out of the address bar."""
+    if not constant_time_compare(key, install.gm_key()):
+        raise Http404
+    if not request.user.is_authenticated:
+        login(request, install.laptop_gm())
+    return redirect("home")
+
+
+@require_POST
+def try_game(request: HttpRequest, game: str) -> HttpResponse:
+    if game not in GAMES:
+        raise Http404
+    return redirect("fight", campaigns.create_sample(access.gm(request), GAMES[game]).pk)

@@ -1,0 +1,34 @@
+import segno
+from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
+from django.urls import reverse
+from django.utils.safestring import mark_safe
+
+from tracker.live import network
+from tracker.services import seats
+from tracker.web import access
+from tracker.web.views.shared import dialog
+
+
+def invite(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    if request.method == "POST":
+        seats.replace_links(campaign)
+    addresses = network.served_addresses()
+    host, port = split_domain_port(request.get_host())
+    chosen = min(addresses, key=lambda a: (a.ip != request.GET.get("address"), a.ip != host), default=None)
+    # With no network the links still work on this machine, but a QR code would only mislead.
+    origin = f"http://{chosen.ip}:{port or 80}" if chosen else request.build_absolute_uri("/").rstrip("/")
+    player_link = origin + reverse("join", args=[campaign.player_token])
+    qr = segno.make(player_link, error="m").svg_inline(omitsize=True, light="#fff", border=3) if chosen else ""
+    context = {
+        "title": "Invite players",
+        "campaign": campaign,
+        "addresses": addresses,
+        "chosen": chosen,
+        "qr": mark_safe(qr),
+        "player_link": player_link,
+        "display_link": origin + reverse("table", args=[campaign.display_token]),
+        "replaced": request.method == "POST",
+    }
+    return dialog(request, "campaigns/invite.html", context)

@@ -1,0 +1,70 @@
+"""Steps that many views take."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django_htmx.http import trigger_client_event
+
+from tracker.models import Campaign, Character, Encounter, WeaponProfile
+from tracker.queries.records import matching
+from tracker.services import roster
+from tracker.services.writing import Rejected
+
+PAGE_SIZE = 60
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def saved(forms: Sequence[BaseForm], save: Callable[[], object], field: str | None = None) -> bool:
+    """Saves if every form is valid. A refusal becomes an error on the first form, so what was typed stays."""
+    if not all([form.is_valid() for form in forms]):  # noqa: C419 - every form must gather its errors
+        return False
+    try:
+        save()
+    except Rejected as rejection:
+        forms[0].add_error(field, str(rejection))
+        return False
+    return True
+
+
+def list_page(request: HttpRequest, records: QuerySet[Any]) -> dict[str, Any]:
+    search, archived = request.GET.get("q", ""), bool(request.GET.get("archived"))
+    page = Paginator(matching(records, search, archived=archived), PAGE_SIZE).get_page(request.GET.get("page"))
+    return {"page": page, "search": search, "archived": archived}
+
+
+def set_archived(request: HttpRequest, record: Campaign | Character | WeaponProfile | Encounter) -> None:
+    archived = not request.POST.get("restore")
+    try:
+        roster.set_archived(record, archived=archived)
+    except Rejected as rejection:
+        messages.error(request, str(rejection))
+    else:
+        messages.success(
+            request, f"{record} is archived. Tick “Archived” to find it." if archived else f"{record} is back."
+        )
+
+
+def dialog(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """Over the GM's screen when htmx asks for it, and otherwise a page of its own."""
+    return render(
+        request, template, {**context, "frame": "play/dialog.html" if _from_htmx(request) else "dialog_page.html"}
+    )
+
+
+def close_dialog(request: HttpRequest, encounter: Encounter) -> HttpResponse:
+    if _from_htmx(request):
+        return trigger_client_event(HttpResponse(status=204), "dialog-done")
+    return redirect("fight", encounter.pk)
+
+
+def _from_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
