@@ -104,7 +104,7 @@ SAMPLE = Sample(
         SampleEntry("Okoro", "a"),
         SampleEntry("Juno-7", "a"),
         SampleEntry("Captain Dray", "b"),
-        SampleEntry("Raider", "b", copies=3),
+        SampleEntry("Raider", "b", copies=4),
         SampleEntry("Sniper", "b", hidden=True),
     ),
 )

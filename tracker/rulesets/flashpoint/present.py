@@ -49,11 +49,10 @@ class FlashpointPresenter(Presenter[Match, Model]):
     def sheet(self, fight: Match, combatant: Model) -> tuple[Field, ...]:
         keywords = combatant.sheet.keywords
         lines = {
-            "Keywords": ", ".join(map(str, keywords)),
+            "Keywords": ", ".join(f"{k} – apply by hand" if by_hand([k]) else str(k) for k in keywords),
             "Weapons": "; ".join(
                 f"{w.title}: {self.describe_weapon(w.stats, fight.settings)}" for w in combatant.weapons
             ),
-            "Apply by hand": ", ".join(by_hand(keywords)),
         }
         return tuple(Field(label, (Span(text),)) for label, text in lines.items() if text)
 

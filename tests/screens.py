@@ -1,0 +1,147 @@
+"""The live screens as a browser would use them, over Django's test client."""
+
+import json
+import re
+import secrets
+from html.parser import HTMLParser
+
+from django.test import Client
+from django.urls import reverse
+
+from tracker.engine.commands.flow import Begin, NextTurn, RollInitiative, Start
+from tracker.models import Character, Encounter
+from tracker.services import encounters, roster
+from tracker.services.encounters import Pick
+
+
+class Markup(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.html, self.elements, self._words = html, [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append({"tag": tag, **dict(attrs)})
+
+    def handle_data(self, data):
+        self._words.append(data)
+
+    @property
+    def text(self):
+        return re.sub(r"\s+", " ", "".join(self._words)).strip()
+
+    def having(self, attribute):
+        return [element for element in self.elements if attribute in element]
+
+    def by_id(self, id):
+        return next(element for element in self.elements if element.get("id") == id)
+
+
+class GmScreen:
+    def __init__(self, client, encounter):
+        self.client, self.pk, self.draft = client, encounter.pk, {}
+        self.url = reverse("fight-screen", args=[self.pk])
+        self.exchange()
+
+    @property
+    def encounter(self):
+        return Encounter.objects.get(pk=self.pk)
+
+    @property
+    def fight(self):
+        return self.encounter.read_fight()
+
+    def __getitem__(self, name):
+        return next(c for c in self.fight.combatants if name in (c.name, c.badge))
+
+    def exchange(self, request=None):
+        """The reason for a refusal, or None."""
+        body = {"draft": self.draft, "request": request and {"id": secrets.token_hex(8), **request}}
+        response = self.client.post(self.url, body, content_type="application/json")
+        assert response.status_code == 200, response.content
+        reply = response.json()
+        self.draft, self.board, self.panel = reply["draft"], Markup(reply["board"]), Markup(reply["panel"])
+        return reply["refusal"] and reply["refusal"]["reason"]
+
+    def pick(self, **fields):
+        self.draft |= fields
+        self.exchange()
+
+    def attempt(self, command, turn=None, **reply):
+        return self.exchange({"command": command.model_dump(mode="json"), "turn": turn, "reply": reply or None})
+
+    def do(self, command, **reply):
+        refusal = self.attempt(command, **reply)
+        assert refusal is None, refusal
+
+    def on_action(self, do, **reply):
+        return self.exchange({"do": do, "action": self.encounter.read_pending().id, "reply": reply or None})
+
+    def press(self, id):
+        return self.exchange(json.loads(self.board.by_id(id)["data-order"]))
+
+    def next(self):
+        self.do(NextTurn())
+
+    def start(self, **dice):
+        self.do(Begin())
+        if self.fight.phase == "initiative":
+            for combatant in self.fight.combatants:
+                self.do(RollInitiative(who=combatant.id), typed=dice.get(combatant.name, "11"))
+            self.do(Start())
+        return self
+
+
+class Phone:
+    def __init__(self, campaign, **choice):
+        self.client, self.campaign = Client(), campaign
+        response = self.client.post(reverse("join", args=[campaign.player_token]), choice or {"watch": "1"})
+        assert response.status_code == 302
+
+    @property
+    def page(self):
+        return Markup(self.client.get(reverse("seat", args=[self.campaign.pk])).text)
+
+    @property
+    def pushed(self):
+        return pushed_by(self.client, reverse("seat-stream", args=[self.campaign.pk]))
+
+    @property
+    def alert(self):
+        return self.page.by_id("banner")["data-alert"]
+
+
+def pushed_by(client, url):
+    """What the stream at this address would carry now."""
+    scope = {}
+    assert client.get(url, **{"asgi.scope": scope}).status_code == 200
+    (feed,) = scope.values()
+    return feed.render()
+
+
+def make_character(campaign, name, kind="player", weapons=(), **sheet):
+    sheet = campaign.game.rules.sheet_format.shape(**sheet)
+    fresh = Character(campaign=campaign)
+    return roster.save_character(fresh, name=name, kind=kind, sheet=sheet, condition=None, weapons=weapons, notes="")
+
+
+def prepare(client, campaign, *picks, name="Skirmish"):
+    """Each pick is a character's name, a side, and perhaps copies and hidden."""
+    chosen = [Pick(campaign.characters.get(name=character), *rest) for character, *rest in picks]
+    return GmScreen(client, encounters.create_encounter(campaign, name, chosen))
+
+
+def form_values(response):
+    """What a browser would submit from this page's forms, untouched."""
+    values, menu = {}, None
+    for element in Markup(response.text).elements:
+        name = element.get("name")
+        if element["tag"] == "select":
+            menu = name
+        elif element["tag"] == "option" and ("selected" in element or menu not in values):
+            values[menu] = element["value"]
+        elif element["tag"] == "input" and name and element.get("type") not in ("checkbox", "radio"):
+            values[name] = element.get("value") or ""
+        elif element["tag"] == "input" and name and "checked" in element:
+            values.setdefault(name, []).append(element.get("value", "on"))
+    return values

@@ -1,0 +1,73 @@
+"""What every game must keep to, under seeded random play through the GM's screen."""
+
+from random import Random
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.monkey import play_one
+from tests.screens import GmScreen, Phone
+from tracker.engine.commands.flow import End
+from tracker.engine.pending import PENDING
+from tracker.engine.play import step
+from tracker.engine.story import EVENTS
+from tracker.services import campaigns, play
+
+
+@settings(max_examples=6)
+@given(seed=st.integers(0, 2**32))
+def test_random_play_never_crashes_and_can_be_undone_and_reloaded_exactly(game, gm, user, monkeypatch, seed):
+    random = Random(seed)
+    monkeypatch.setattr(play, "roll_die", lambda sides: random.randint(1, sides))
+    screen = GmScreen(gm, campaigns.create_sample(user, game))
+    phone = Phone(screen.encounter.campaign)
+    seen = {screen.encounter.head_id: screen.fight}
+
+    for _ in range(70):
+        before = screen.encounter
+        refusal = play_one(screen, random)
+        after = screen.encounter
+        fight = after.read_fight()
+        if refusal:
+            assert (after.revision, after.pending) == (before.revision, before.pending)
+        assert seen.setdefault(after.head_id, fight) == fight
+        assert fight.current is None or fight.find(fight.current)
+        assert len({c.called for c in fight.combatants}) == len(fight.combatants)
+    pushed = phone.pushed
+    assert not [c for c in screen.fight.combatants if c.hidden and c.id in pushed]
+
+    screen.attempt(End())
+    replay_from_storage(game.rules, screen.encounter)
+    last = screen.fight
+    undone = 0
+    while screen.encounter.head.parent_id:
+        assert screen.press("undo") is None
+        undone += 1
+        assert seen.get(screen.encounter.head_id, screen.fight) == screen.fight
+    assert screen.fight.combatants == ()
+    for _ in range(undone):
+        assert screen.press("redo") is None
+    assert screen.fight == last
+
+
+def replay_from_storage(rules, encounter):
+    """A stored command, run on its parent's stored state, must give a state equal to the one that was stored."""
+    for entry in encounter.entries.exclude(parent=None).select_related("parent"):
+        action = PENDING.unpack(entry.command)
+        done = step(rules, rules.fight_format.unpack(entry.parent.state), rules.parse(action.command), action.answers)
+        assert done.state == rules.fight_format.unpack(entry.state)
+        assert done.events == EVENTS.unpack(entry.events)
+
+
+def test_the_sample_fight_is_running_with_eight_to_ten_combatants(game, user):
+    fight = campaigns.create_sample(user, game).read_fight()
+    assert (fight.phase, fight.round) == ("running", 1)
+    assert 8 <= len(fight.combatants) <= 10
+    assert game.rules.played_by_side or sum(c.kind == "player" for c in fight.combatants) >= 3
+
+
+def test_every_library_character_carries_library_weapons(game):
+    stocked = {weapon.name for weapon in game.library.weapons}
+    for character in (*game.library.characters, *game.sample.characters):
+        assert character.weapons
+        assert set(character.weapons) <= stocked

@@ -1,0 +1,45 @@
+import ifaddr
+import pytest
+import segno
+from django.urls import reverse
+
+from tests.screens import Markup
+from tracker.live import network
+
+
+@pytest.fixture
+def adapters(monkeypatch):
+    def install(**addresses):
+        found = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in addresses.items()]
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+
+    return install
+
+
+def invite(gm, campaign, **query):
+    page = Markup(gm.get(reverse("invite", args=[campaign.pk]), query, headers={"host": "localhost:8742"}).text)
+    return page, next(e["href"] for e in page.having("href") if "/join/" in e["href"])
+
+
+def test_the_qr_code_holds_the_likeliest_address_and_never_localhost(gm, beyond, adapters):
+    adapters(lo="127.0.0.1", docker0="172.17.0.1", eth0="169.254.3.3", wlan0="192.168.1.20")
+    page, link = invite(gm, beyond)
+    assert link == f"http://192.168.1.20:8742/join/{beyond.player_token}/"
+    assert segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", border=3) in page.html
+    assert [option["value"] for option in page.elements if option["tag"] == "option"] == ["192.168.1.20", "172.17.0.1"]
+    assert "firewall" in page.text
+    assert "Guest Wi-Fi" in page.text
+
+
+@pytest.mark.parametrize(("asked", "used"), [("10.0.0.5", "10.0.0.5"), ("127.0.0.1", "192.168.1.20")])
+def test_the_gm_can_pick_among_the_machines_addresses(gm, beyond, adapters, asked, used):
+    adapters(lo="127.0.0.1", eth0="10.0.0.5", wlan0="192.168.1.20")
+    assert invite(gm, beyond, address=asked)[1].startswith(f"http://{used}:8742/")
+
+
+def test_with_no_reachable_address_there_is_no_qr_code_and_it_says_why(gm, beyond, adapters, monkeypatch):
+    adapters(lo="127.0.0.1", wlan0="192.168.1.20")
+    monkeypatch.setattr(network, "bound_host", "127.0.0.1")
+    page, _ = invite(gm, beyond)
+    assert "<svg" not in page.html
+    assert "Phones cannot reach Roundkeeper" in page.text
