@@ -3,11 +3,13 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
+from tracker.engine.grids import Space
 from tracker.engine.modifiers import Modifier
 from tracker.engine.play import Command
 from tracker.engine.prompts import Option
+from tracker.engine.state import Combatant, Fight
 from tracker.engine.story import Line, Odds, Span, Tone
 
 # What one screen has picked for its next action. The browser holds it, and sends it with each request.
@@ -15,13 +17,23 @@ Draft = Mapping[str, str]
 CHIP = "chip:"
 
 
-def order_for(command: Command) -> str:
+def order_for(command: Command, *, app_dice: bool = False) -> str:
     """What a button sends to run the command."""
-    return json.dumps({"command": {"kind": command.kind, **command.model_dump(mode="json", exclude_defaults=True)}})
+    fields = {"kind": command.kind, **command.model_dump(mode="json", exclude_defaults=True)}
+    return json.dumps({"command": fields, **({"reply": {"roll": "rest"}} if app_dice else {})})
 
 
-def chips_in(draft: Draft) -> dict[str, bool]:
-    return {key.removeprefix(CHIP): value == "on" for key, value in draft.items() if key.startswith(CHIP)}
+def chips_in(draft: Draft, scope: str = "") -> dict[str, bool]:
+    return {
+        key.removeprefix(CHIP).removesuffix(scope): value == "on"
+        for key, value in draft.items()
+        if key.startswith(CHIP)
+    }
+
+
+def scope_for(fight: Fight[Any], actor: Combatant, target: Combatant) -> str:
+    """A suffix for draft fields that overrule the map, which hold only for one target and one pair of places."""
+    return "" if fight.distance(actor, target) is None else f"@{target.id}{target.at}{actor.at}"
 
 
 def number_in(draft: Draft, field: str, allowed: range) -> int | None:
@@ -39,6 +51,8 @@ class Button:
     key: str = ""
     pressed: bool | None = None
     why_not: str | None = None
+    # Rarely needed, so it is out of sight until asked for. Its key still works.
+    folded: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,8 +69,8 @@ def drafting(**fields: str) -> str:
     return json.dumps(fields)
 
 
-def modifier_chip(modifier: Modifier, label: str) -> Chip:
-    switch = "" if modifier.fixed else drafting(**{CHIP + modifier.key: "off" if modifier.on else "on"})
+def modifier_chip(modifier: Modifier, label: str, scope: str = "") -> Chip:
+    switch = "" if modifier.fixed else drafting(**{CHIP + modifier.key + scope: "off" if modifier.on else "on"})
     tone: Tone = "muted" if modifier.fixed else "good" if modifier.value > 0 else "hurt"
     return Chip(label=label, on=modifier.on, draft=switch, tone=tone)
 
@@ -70,6 +84,18 @@ class Menu:
     value: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class Box:
+    """A typed value. It sets a field of the draft or, with `order`, fills that field of the command and sends it."""
+
+    part: ClassVar[str] = "box"
+    label: str
+    field: str
+    value: str = ""
+    order: str = ""
+    numeric: bool = False
+
+
 @dataclass(frozen=True)
 class Tag:
     part: ClassVar[str] = "tag"
@@ -77,7 +103,7 @@ class Tag:
     tone: Tone = ""
 
 
-Part = Button | Chip | Menu | Tag | Span
+Part = Button | Chip | Menu | Box | Tag | Span
 
 
 @dataclass(frozen=True)
@@ -99,6 +125,8 @@ class Composer:
     targets: tuple[str, ...] = ()
     by_hand: tuple[str, ...] = ()
     verb: str = "Roll"
+    # Written on the map's line to the target.
+    measure: str = ""
 
     @property
     def has_folded(self) -> bool:
@@ -110,6 +138,12 @@ class Actions:
     budget: tuple[Tag, ...] = ()
     buttons: tuple[Button, ...] = ()
     composer: Composer | None = None
+    # The spaces that a move can reach, and then those that only a run can.
+    reach: tuple[tuple[Space, ...], ...] = ()
+
+    @property
+    def has_folded(self) -> bool:
+        return any(button.folded for button in self.buttons) or bool(self.composer and self.composer.has_folded)
 
 
 @dataclass(frozen=True)

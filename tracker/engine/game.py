@@ -5,7 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal
 
-from tracker.engine.controls import Actions, Button, Draft, Field, Status
+from tracker.engine.controls import Actions, Button, Draft, Field, Part, Status
+from tracker.engine.grids import Space
+from tracker.engine.maps import Map
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import C, F, Kind
 from tracker.engine.story import Span
@@ -32,8 +34,20 @@ class Presenter(ABC, Generic[F, C]):
     @abstractmethod
     def actions(self, fight: F, actor: C, draft: Draft, eyes: Eyes) -> Actions: ...
 
+    @abstractmethod
+    def shift_name(self, value: int) -> str:
+        """What a condition worth this much does to a roll."""
+
+    def questions(self, fight: F) -> tuple[Field, ...]:
+        """What the GM is asked to decide. Play goes on meanwhile."""
+        return ()
+
     def row_button(self, fight: F, combatant: C) -> Button | None:
         return None
+
+    def situation(self, fight: F, eyes: Eyes) -> tuple[Part, ...]:
+        """What stands beside the round on every screen."""
+        return ()
 
     def fight_controls(self, fight: F) -> tuple[Field, ...]:
         """The GM's switches for the encounter as a whole."""
@@ -84,6 +98,11 @@ class SampleEntry:
     side: str
     copies: int = 1
     hidden: bool = False
+    # One for each copy.
+    spaces: tuple[Space, ...] = ()
+    initiatives: tuple[int, ...] = ()
+    # The round that it is due, if it waits in reserve.
+    due: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +111,7 @@ class Sample:
     encounter: str
     characters: tuple[StockCharacter, ...] = ()
     lineup: tuple[SampleEntry, ...]
+    map: Map | None = None
 
 
 @dataclass(frozen=True)
@@ -127,5 +147,7 @@ class Game:
     blurb: str
     library: Library
     sample: Sample
+    # What the map form starts from.
+    blank_map: Map
     # The rules page for a campaign's settings.
     rulebook: Callable[[Any], Rulebook]

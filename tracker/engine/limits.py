@@ -7,3 +7,10 @@ NAME_LENGTH = 80
 NOTES_LENGTH = 20_000
 CHARACTERS = 5_000
 REQUEST_BYTES = 1024 * 1024
+MAP_SPACES = 60
+PICTURE_BYTES = 10 * 1024 * 1024
+PICTURE_PIXELS = 50_000_000
+EFFECTS = 12
+# A combatant's note is copied into every step of the journal, so it is shorter than a record's.
+COMBATANT_NOTE_LENGTH = 2_000
+ROUNDS = 99

@@ -1,6 +1,6 @@
 """Names and badges for copies of one template.
 
-A hidden copy has a letter, and takes the next number only when it is revealed: "Raider 1, Raider 3" would tell the
+A hidden or aliased copy has a letter, and takes the next number only when it is revealed: "Raider 1, Raider 3" would tell the
 players that there is a Raider 2.
 """
 
@@ -25,28 +25,37 @@ def settle_names(fight: F, *, by_side: bool) -> F:
         return combatant.stem, combatant.side if by_side else ""
 
     everyone = Counter(family(c) for c in combatants)
-    known = Counter(family(c) for c in combatants if c.number or not c.hidden)
+    known = Counter(family(c) for c in combatants if c.number or not (c.hidden or c.alias))
     numbers: Counter[tuple[str, str]] = Counter()
     letters: Counter[tuple[str, str]] = Counter()
     slots: Counter[str] = Counter()
-    for c in combatants:
+    for c in combatants + tuple(c for c in fight.offstage if c.fought):
         numbers[family(c)] = max(numbers[family(c)], c.number)
         slots[c.side] = max(slots[c.side], c.slot)
 
     settled = {}
     for c in unsettled:
         key = family(c)
-        if not c.number and c.hidden:
+        if not c.number and (c.hidden or c.alias):
             letters[key] += 1
             c = replace(c, name=f"{c.stem} {_letters(letters[key])}" if everyone[key] > 1 else c.stem)
         elif not c.number:
             numbers[key] += 1
-            c = replace(c, number=numbers[key], name=f"{c.stem} {numbers[key]}" if known[key] > 1 else c.stem)
+            c = replace(
+                c,
+                number=numbers[key],
+                name=f"{c.stem} {numbers[key]}" if known[key] > 1 or numbers[key] > 1 else c.stem,
+            )
         if not c.slot and not c.hidden:
             slots[c.side] += 1
             c = replace(c, slot=slots[c.side])
         badge = f"{fight.side_name(c.side)[0].upper()}{c.slot or '?'}" if by_side else initials(c.name)
         settled[c.id] = replace(c, badge=badge)
+    for c in combatants:
+        # A lone copy that is joined by a second becomes number 1.
+        if c.id not in settled and c.kind == "template" and c.name == c.stem and numbers[family(c)] > c.number:
+            name = f"{c.stem} {c.number}"
+            settled[c.id] = replace(c, name=name, badge=c.badge if by_side else initials(name))
     return replace(fight, combatants=tuple(settled.get(c.id, c) for c in combatants))
 
 

@@ -5,13 +5,16 @@ moving someone cannot give or take a turn.
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from tracker.engine import effects
 from tracker.engine.play import Play
 from tracker.engine.prompts import DicePrompt, source_of
 from tracker.engine.state import Combatant, Fight
 from tracker.engine.story import Die, Roll, Span, Story, Throw, added
+from tracker.engine.visibility import Eyes
 
 AnyPlay = Play[Any, Any]
 
@@ -31,6 +34,9 @@ class TurnOrder(ABC):
     def takes_turns(self, combatant: Combatant) -> bool:
         return combatant.able and (combatant.initiative is not None or not self.rolled)
 
+    def lists_by_side(self, fight: Fight[Any]) -> bool:
+        return not self.rolled or fight.phase == "preparing"
+
     def advance(self, play: AnyPlay) -> None:
         end_turn(play)
         if any(self.takes_turns(c) for c in play.combatants):
@@ -39,23 +45,43 @@ class TurnOrder(ABC):
 
 def start_round(play: AnyPlay) -> None:
     number = play.fight.round + 1
-    for combatant in (*play.combatants, *play.fight.departed):
-        if combatant.acted:
-            play.put(replace(combatant, acted=False))
+    for combatant in play.fight.everyone:
+        if combatant.acted or combatant.begun:
+            play.put(replace(combatant, acted=False, begun=False, holding=False))
     play.fight = replace(play.fight, round=number, finished=())
     play.tell("round", lambda _: Story(title=(Span(f"Round {number}"),), heading=True), facts={"round": number})
+    effects.at_round_start(play)
     play.rules.round_started(play)
+    if wave := play.fight.reserves().get(number):
+        play.say("reserve", Span("Reserve due: ", "warn"), head_count(wave), private=True)
+
+
+def head_count(combatants: list[Combatant]) -> str:
+    return ", ".join(f"{n} × {stem}" if n > 1 else stem for stem, n in Counter(c.stem for c in combatants).items())
 
 
 def start_turn(play: AnyPlay, combatant: Combatant) -> None:
+    """A turn that was held or interrupted goes on from where it was: nothing ticks a second time."""
+    combatant = play.get(combatant.id)
     play.fight = replace(play.fight, current=combatant.id, side_up=combatant.side)
-    play.rules.turn_started(play, play.get(combatant.id))
+    play.put(replace(combatant, begun=True, holding=False))
+    if not combatant.begun:
+        effects.at_turn_edge(play, combatant, "start")
+        play.rules.turn_started(play, play.get(combatant.id))
 
 
 def end_turn(play: AnyPlay) -> None:
-    current = play.fight.find(play.fight.current)
-    if current:
+    if current := play.fight.find(play.fight.current):
         play.rules.turn_ended(play, play.put(replace(current, acted=True)))
+        effects.at_turn_edge(play, current, "end")
+    play.fight = replace(play.fight, current=None)
+
+
+def take_back_turn(play: AnyPlay) -> None:
+    """Unstarts the current turn, in which nothing has been done."""
+    if current := play.fight.find(play.fight.current):
+        play.put(replace(current, begun=False))
+        effects.restore_just_ended(play)
     play.fight = replace(play.fight, current=None)
 
 
@@ -64,56 +90,79 @@ class InitiativeOrder(TurnOrder):
 
     rolled = True
 
+    def _queue(self, fight: Fight[Any]) -> list[Combatant]:
+        """Those still to go this round. An interrupted turn comes first, and held ones get their last chance last."""
+        waiting = [c for c in fight.combatants if not c.acted and c.initiative is not None and c.id != fight.current]
+        return sorted(waiting, key=lambda c: (c.holding, not c.begun))
+
     def upcoming(self, fight: Fight[Any]) -> Combatant | None:
-        able: list[Combatant] = [c for c in fight.combatants if self.takes_turns(c)]
-        waiting = [c for c in able if not c.acted and c.id != fight.current]
-        return next(iter(waiting or able), None)
+        return next((c for c in (*self._queue(fight), *fight.combatants) if self.takes_turns(c)), None)
 
     def hand_on(self, play: AnyPlay) -> None:
         while play.fight.current is None:
-            due = next((c for c in play.combatants if not c.acted and c.initiative is not None), None)
-            if due is None or play.fight.round == 0:
+            queue = self._queue(play.fight)
+            if not queue or play.fight.round == 0:
                 start_round(play)
                 continue
-            start_turn(play, due)
-            if not self.takes_turns(due):
+            start_turn(play, queue[0])
+            if not self.takes_turns(queue[0]):
                 end_turn(play)
 
     def roll(self, play: AnyPlay, combatants: list[Combatant]) -> None:
-        answers = play.together(combatants, lambda c: play.dice(initiative_prompt(c)))
-        for combatant, answer in zip(combatants, answers, strict=True):
-            total = sum(answer.faces) + combatant.initiative_bonus
-            self.place(play, replace(combatant, initiative=total))
+        groups = {c.group or c.id: play.fight.group_of(c) for c in combatants}.values()
+        unrolled = []
+        for group in groups:
+            total = next((member.initiative for member in group if member.initiative is not None), None)
+            if total is None:
+                unrolled.append(group)
+            for latecomer in (member for member in group if member.initiative is None and total is not None):
+                self.place(play, replace(latecomer, initiative=total))
+        answers = play.together(unrolled, lambda group: play.dice(initiative_prompt(group)))
+        for group, answer in zip(unrolled, answers, strict=True):
+            bonus = group[0].initiative_bonus
+            total = sum(answer.faces) + bonus
+            for member in group:
+                self.place(play, replace(member, initiative=total))
             roll = Roll(
                 label="Initiative",
                 throws=(Throw(tuple(Die(face, 6) for face in answer.faces)),),
-                result=(Span(f"{added(combatant.initiative_bonus)} = "), Span(str(total), "strong")),
+                result=(Span(f"{added(bonus)} = "), Span(str(total), "strong")),
                 source=source_of(answer),
             )
-            _tell_initiative(play, combatant, roll)
+            _tell_initiative(play, group, roll)
 
     def place(self, play: AnyPlay, combatant: Combatant) -> None:
-        """Slot it in by its initiative, leaving the others' order alone."""
+        """Slot it in behind its group, or by its initiative, leaving the others' order alone."""
         others = [c for c in play.combatants if c.id != combatant.id]
-        position = next((i for i, other in enumerate(others) if _rank(other) < _rank(combatant)), len(others))
-        arriving = play.get(combatant.id).initiative is None
+        fellows = [
+            i
+            for i, c in enumerate(others)
+            if c.group and (c.group, c.initiative) == (combatant.group, combatant.initiative)
+        ]
+        outranked = (i for i, other in enumerate(others) if _rank(other) < _rank(combatant))
+        position = fellows[-1] + 1 if fellows else next(outranked, len(others))
+        while 0 < position < len(others) and not fellows and others[position - 1].group == others[position].group != "":
+            position += 1
+        arriving = play.get(combatant.id).initiative is None and combatant.initiative is not None
         if arriving and any(other.id == play.fight.current for other in others[position:]):
             # Its place in this round has gone by.
             combatant = replace(combatant, acted=True)
         play.fight = replace(play.fight, combatants=(*others[:position], combatant, *others[position:]))
 
 
-def initiative_prompt(combatant: Combatant) -> DicePrompt:
-    label = f"{combatant.called}’s initiative"
-    return DicePrompt(key=f"initiative.{combatant.id}", owner=combatant.id, label=label, count=2, sides=6)
+def initiative_prompt(group: list[Combatant]) -> DicePrompt:
+    first = group[0]
+    label = f"{first.called}’s initiative" if len(group) == 1 else f"Initiative for {head_count(group)}"
+    return DicePrompt(key=f"initiative.{first.id}", owner=first.id, label=label, count=2, sides=6)
 
 
-def _tell_initiative(play: AnyPlay, combatant: Combatant, roll: Roll) -> None:
-    play.tell(
-        "initiative",
-        lambda eyes: Story(title=eyes.line(combatant, " rolls initiative"), rolls=(roll,)),
-        about=[combatant],
-    )
+def _tell_initiative(play: AnyPlay, group: list[Combatant], roll: Roll) -> None:
+    def story(eyes: Eyes) -> Story:
+        first, *rest = filter(eyes.sees, group)
+        words = f" and {len(rest)} more roll initiative" if rest else " rolls initiative"
+        return Story(title=eyes.line(first, words), rolls=(roll,))
+
+    play.tell("initiative", story, private=all(member.hidden for member in group))
 
 
 def _rank(combatant: Combatant) -> tuple[bool, int, int, bool, int]:

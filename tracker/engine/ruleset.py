@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import Any, Generic
 
-from tracker.engine.commands import flow, roster
+from tracker.engine.commands import conditions, flow, mapping, offstage, ordering, roster
 from tracker.engine.documents import Format, Json
+from tracker.engine.grids import Space
 from tracker.engine.orders import TurnOrder
 from tracker.engine.play import Command, Play
 from tracker.engine.state import SIDE_IDS, Armament, C, F, Recruit, Side, Weapon
@@ -19,6 +20,8 @@ class Ruleset(ABC, Generic[F, C]):
     side_names: tuple[str, ...]
     # Whether a player runs a whole side, rather than a character.
     played_by_side: bool
+    # Whether several combatants can stand in one space of the map.
+    shares_spaces: bool
     commands: tuple[type[Command], ...]
 
     fight_format: Format[F]
@@ -40,9 +43,10 @@ class Ruleset(ABC, Generic[F, C]):
 
     @cached_property
     def command_types(self) -> dict[str, type[Command]]:
-        return {
-            command.model_fields["kind"].default: command for command in flow.COMMANDS + roster.COMMANDS + self.commands
-        }
+        shared = (
+            command for module in (roster, flow, ordering, offstage, conditions, mapping) for command in module.COMMANDS
+        )
+        return {command.model_fields["kind"].default: command for command in (*shared, *self.commands)}
 
     def arm(self, armaments: tuple[Armament, ...]) -> tuple[Weapon[Any], ...]:
         return tuple(
@@ -60,6 +64,10 @@ class Ruleset(ABC, Generic[F, C]):
     @abstractmethod
     def with_sheet(self, combatant: C, sheet: Any) -> C:
         """The combatant with another sheet, and its state brought within the new numbers."""
+
+    @abstractmethod
+    def move(self, play: Play[F, C], mover: C, to: Space) -> None:
+        """A move on the map in the mover's own turn."""
 
     def with_condition(self, combatant: C, condition: Json) -> C:
         """The combatant as it comes to the fight, given what its record says when the fight begins."""

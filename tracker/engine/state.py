@@ -7,10 +7,16 @@ from pydantic import StringConstraints
 
 from tracker.engine import limits
 from tracker.engine.documents import Frozen, Json
+from tracker.engine.grids import Space
+from tracker.engine.maps import Map
 
 Phase = Literal["preparing", "initiative", "running", "ended"]
 Kind = Literal["player", "named", "template"]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_LENGTH)]
+Away = Literal["", "left", "absent", "reserve"]
+Until = Literal["removed", "rounds", "turn-start", "turn-end"]
+# Whose rolls a condition shifts: the holder's own, or those of whoever attacks it.
+Rolls = Literal["own", "against"]
 SIDE_IDS = "abcd"
 
 
@@ -57,6 +63,19 @@ class Side:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Effect:
+    """A named condition. It ends at its anchor's turn in `round` or later. `value` is in the game's own unit."""
+
+    id: str
+    name: str
+    value: int = 0
+    rolls: Rolls = "own"
+    until: Until = "removed"
+    anchor: str = ""
+    round: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
 class Combatant:
     id: str
     kind: Kind
@@ -64,6 +83,8 @@ class Combatant:
     joined: int
     record_id: int | None = None
     record_version: int = 0
+    # The fields of its sheet that were changed for this fight alone. A refresh from the record leaves them be.
+    edited: tuple[str, ...] = ()
     # `naming` derives the next four from the stem. A number or slot of 0 has not been given yet.
     stem: str
     name: str = ""
@@ -71,8 +92,22 @@ class Combatant:
     number: int = 0
     slot: int = 0
     hidden: bool = False
+    # What players call it, and what only the GM reads.
+    alias: str = ""
+    note: str = ""
     initiative: int | None = None
+    # Those with the same group share one initiative roll.
+    group: str = ""
+    # This round's turn has started, is being held, is over.
+    begun: bool = False
+    holding: bool = False
     acted: bool = False
+    effects: tuple[Effect, ...] = ()
+    at: Space | None = None
+    # While offstage: why, the round that a reserve is due, and whether it has been in the running fight.
+    away: Away = ""
+    due: int = 0
+    fought: bool = False
     last_weapon: str = ""
     last_target: str = ""
     # A game's subclass narrows these two.
@@ -88,6 +123,11 @@ class Combatant:
     def able(self) -> bool:
         """Whether it takes turns."""
         return True
+
+    @property
+    def committed(self) -> bool:
+        """Whether it has acted in its present turn, so that the turn can no longer be held or handed to another."""
+        return False
 
     @property
     def initiative_bonus(self) -> int:
@@ -106,8 +146,11 @@ class Fight(Generic[C]):
     current: str | None = None
     # With rolled initiative, this is also the turn order.
     combatants: tuple[C, ...] = ()
-    # Named characters who left early. What they suffered still goes on their records.
-    departed: tuple[C, ...] = ()
+    # Reserves, the absent, and named characters who left early.
+    offstage: tuple[C, ...] = ()
+    map: Map | None = None
+    # The conditions that this turn's start ended, by holder, in case the turn goes to someone else after all.
+    just_ended: tuple[tuple[str, Effect], ...] = ()
     # With alternating sides: who moved last, and the sides in the order that they ran out of combatants this round.
     side_up: str = ""
     finished: tuple[str, ...] = ()
@@ -125,12 +168,31 @@ class Fight(Generic[C]):
         def swapped(group: tuple[C, ...]) -> tuple[C, ...]:
             return tuple(changed if c.id == changed.id else c for c in group)
 
-        return replace(self, combatants=swapped(self.combatants), departed=swapped(self.departed))
+        return replace(self, combatants=swapped(self.combatants), offstage=swapped(self.offstage))
+
+    @property
+    def everyone(self) -> tuple[C, ...]:
+        return self.combatants + self.offstage
 
     @property
     def individuals(self) -> list[C]:
         """Everyone with a record of their own who has been in the fight."""
-        return [c for c in (*self.combatants, *self.departed) if c.kind != "template"]
+        return [c for c in self.everyone if c.kind != "template" and (c.fought or not c.away)]
+
+    def reserves(self) -> dict[int, list[C]]:
+        """By the round that they are due, earliest first."""
+        waves: dict[int, list[C]] = {}
+        for combatant in sorted(self.offstage, key=lambda c: c.due):
+            if combatant.away == "reserve":
+                waves.setdefault(combatant.due, []).append(combatant)
+        return waves
+
+    def group_of(self, member: C) -> list[C]:
+        return [c for c in self.combatants if c.group == member.group] if member.group else [member]
+
+    def distance(self, a: Combatant, b: Combatant) -> int | None:
+        """In spaces, if both are on the map."""
+        return self.map.grid.distance(a.at, b.at) if self.map and a.at and b.at else None
 
     @property
     def turn(self) -> str:

@@ -11,12 +11,17 @@ W = TypeVar("W", bound=Weapon[Any])
 
 
 def pick_target(fight: Fight[C], actor: Combatant, draft: Draft) -> C | None:
-    """The drafted target, else the last one while it stands, else the first enemy in plain sight."""
+    """The drafted target, else the last one while it stands, else the nearest enemy in plain sight."""
     drafted = fight.find(draft.get("target"))
     if drafted and drafted.id != actor.id:
         return drafted
     standing = [c for c in fight.combatants if c.able and c.side != actor.side]
-    return min(standing, key=lambda c: (c.id != actor.last_target, c.hidden), default=None)
+
+    def unlikeliness(other: C) -> tuple[bool, bool, bool, int]:
+        walled_off = bool(fight.map and actor.at and other.at and not fight.map.sees(actor.at, other.at))
+        return walled_off, other.id != actor.last_target, other.hidden, fight.distance(actor, other) or 0
+
+    return min(standing, key=unlikeliness, default=None)
 
 
 def target_menu(fight: Fight[Any], actor: Combatant, target: Combatant | None) -> Menu:

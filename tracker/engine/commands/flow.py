@@ -95,6 +95,19 @@ class Cancelled(Command):
         play.tell("cancelled", lambda _: Story(title=title, rolls=self.rolls), private=True)
 
 
+class Reset(Command):
+    """Goes back to the fight as it was prepared. The server fills that in."""
+
+    phases: ClassVar[tuple[Phase, ...]] = ("initiative", "running", "ended")
+    kind: Literal["reset"] = "reset"
+    prepared: Json = {}
+
+    def run(self, play: AnyPlay) -> None:
+        play.label = "resetting the fight"
+        play.fight = play.rules.fight_format.load(self.prepared)
+        play.say("reset", "The fight is back as it was prepared.", private=True)
+
+
 class End(Command):
     phases: ClassVar[tuple[Phase, ...]] = ("initiative", "running")
     kind: Literal["end"] = "end"
@@ -106,4 +119,4 @@ class End(Command):
         play.tell("ended", lambda _: Story(title=(Span("The fight is over"),), heading=True))
 
 
-COMMANDS: tuple[type[Command], ...] = (Begin, RollInitiative, Start, NextTurn, Cancelled, End)
+COMMANDS: tuple[type[Command], ...] = (Begin, RollInitiative, Start, NextTurn, Cancelled, Reset, End)

@@ -6,11 +6,15 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from tracker.engine import limits
+from tracker.engine.commands.offstage import announce, enter, withdraw
 from tracker.engine.documents import Frozen, Json
-from tracker.engine.orders import BY_INITIATIVE, AnyPlay, end_turn
+from tracker.engine.orders import AnyPlay
 from tracker.engine.play import Command
 from tracker.engine.state import SIDE_IDS, Armament, Combatant, Name, Recruit, Side
 from tracker.engine.story import count
+
+# Stands in `Combatant.edited` for its weapons.
+WEAPONS = "weapons"
 
 
 class Arrival(Frozen):
@@ -27,51 +31,59 @@ class Add(Command):
     kind: Literal["add"] = "add"
     arrivals: tuple[Arrival, ...]
     roll_initiative: bool = False
+    # Copies of one template share an initiative roll.
+    grouped: bool = False
+    # The round that they are due, if they wait in reserve.
+    due: int | None = Field(default=None, ge=1, le=limits.ROUNDS)
 
     def run(self, play: AnyPlay) -> None:
-        ids = [id for arrival in self.arrivals for id in arrival.ids]
-        if not ids:
+        number = sum(len(arrival.ids) for arrival in self.arrivals)
+        if not number:
             play.refuse("Pick at least one combatant to add.")
-        if len(play.combatants) + len(ids) > limits.COMBATANTS:
+        if len(play.fight.everyone) + number > limits.COMBATANTS:
             play.refuse(f"A fight holds at most {limits.COMBATANTS} combatants.")
+        ids = []
         for arrival in self.arrivals:
             _require_side(play, arrival.side)
             for id in arrival.ids:
-                self._enlist(play, arrival, id)
-        play.settle_names()
-        arrived = [play.get(id) for id in ids]
-        play.label = f"adding {arrived[0].called if len(ids) == 1 else count(len(ids), 'combatant')}"
-        if play.fight.phase == "preparing":
-            return
-        for combatant in arrived:
-            play.say("joined", combatant, " joins the fight.")
-        if self.roll_initiative and play.rules.order(play.fight).rolled:
-            BY_INITIATIVE.roll(play, arrived)
+                combatant = self._enlist(play, arrival, id)
+                ids.append(combatant.id)
+                if self.due:
+                    others = tuple(c for c in play.fight.offstage if c.id != combatant.id)
+                    play.fight = replace(
+                        play.fight, offstage=(*others, replace(combatant, away="reserve", due=self.due))
+                    )
+                else:
+                    enter(play, combatant)
+        play.label = f"adding {self.arrivals[0].recruit.name if number == 1 else count(number, 'combatant')}"
+        if not self.due:
+            announce(play, ids, roll_initiative=self.roll_initiative)
 
-    def _enlist(self, play: AnyPlay, arrival: Arrival, id: str) -> None:
-        recruit = arrival.recruit
-        if recruit.kind != "template" and any(c.record_id == recruit.record_id for c in play.combatants):
+    def _enlist(self, play: AnyPlay, arrival: Arrival, id: str) -> Combatant:
+        recruit, everyone = arrival.recruit, play.fight.everyone
+        known: Combatant | None = next(
+            (c for c in everyone if c.kind != "template" and c.record_id == recruit.record_id), None
+        )
+        if known and known.away != "left":
             play.refuse(f"{recruit.name} is already in this fight.")
-        returning = next((c for c in play.fight.departed if c.record_id == recruit.record_id), None)
-        if returning:
+        if known:
             # It brings back the wounds that it left with, and no second turn in the same round.
-            back = replace(returning, id=id, side=arrival.side, hidden=arrival.hidden, initiative=None, slot=0)
-            still_out = tuple(c for c in play.fight.departed if c is not returning)
-            play.fight = replace(play.fight, combatants=(*play.combatants, back), departed=still_out)
-            return
-        combatant = play.rules.enlist(
+            return replace(known, side=arrival.side, hidden=arrival.hidden, slot=0)
+        combatant: Combatant = play.rules.enlist(
             recruit,
             id=id,
             kind=recruit.kind,
             side=arrival.side,
-            joined=max((c.joined for c in play.combatants), default=0) + 1,
+            joined=max((c.joined for c in everyone), default=0) + 1,
             record_id=recruit.record_id,
             record_version=recruit.record_version,
             stem=recruit.name,
+            name=recruit.name,
             hidden=arrival.hidden,
+            group=arrival.ids[0] if self.grouped and len(arrival.ids) > 1 else "",
             weapons=play.rules.arm(recruit.weapons),
         )
-        play.fight = replace(play.fight, combatants=(*play.combatants, combatant))
+        return combatant
 
 
 class Remove(Command):
@@ -82,16 +94,21 @@ class Remove(Command):
         leaving = play.get(self.who)
         play.label = f"removing {leaving.called}"
         play.say("left", leaving, " leaves the fight.", private=play.fight.phase == "preparing")
-        had_the_turn = play.fight.current == leaving.id
-        if had_the_turn:
-            end_turn(play)
-        departed = play.fight.departed
-        if leaving.kind != "template" and play.fight.phase != "preparing":
-            departed = (*departed, play.get(leaving.id))
-        staying = tuple(c for c in play.combatants if c.id != leaving.id)
-        play.fight = replace(play.fight, combatants=staying, departed=departed)
-        if had_the_turn:
-            play.rules.order(play.fight).advance(play)
+        withdraw(play, leaving, "left")
+
+
+class Unmask(Command):
+    kind: Literal["unmask"] = "unmask"
+    who: str
+
+    def run(self, play: AnyPlay) -> None:
+        alias = play.get(self.who).alias or play.refuse("It has no alias.")
+        play.put(replace(play.get(self.who), alias=""))
+        play.settle_names()
+        play.label = f"revealing {play.get(self.who).called}’s name"
+        play.say(
+            "unmasked", f"{alias} turns out to be ", play.get(self.who), ".", private=play.fight.phase == "preparing"
+        )
 
 
 class Hide(Command):
@@ -116,15 +133,23 @@ class Edit(Command):
     who: str
     name: Name
     side: str
+    alias: str = Field(default="", max_length=limits.NAME_LENGTH)
+    note: str = Field(default="", max_length=limits.COMBATANT_NOTE_LENGTH)
     sheet: Json
     keep_weapons: tuple[str, ...] = ()
     new_weapons: tuple[Armament, ...] = ()
 
     def run(self, play: AnyPlay) -> None:
         _require_side(play, self.side)
-        combatant = play.rules.with_sheet(play.get(self.who), play.rules.sheet_format.load(self.sheet))
+        before = play.get(self.who)
+        combatant = play.rules.with_sheet(before, play.rules.sheet_format.load(self.sheet))
         kept = tuple(weapon for weapon in combatant.weapons if weapon.id in self.keep_weapons)
-        combatant = replace(combatant, weapons=kept + play.rules.arm(self.new_weapons))
+        combatant = replace(
+            combatant, weapons=kept + play.rules.arm(self.new_weapons), alias=self.alias, note=self.note
+        )
+        edited = {field for field, value in combatant.sheet if value != getattr(before.sheet, field)}
+        edited |= {WEAPONS} if combatant.weapons != before.weapons else set()
+        combatant = replace(combatant, edited=tuple(sorted({*before.edited, *edited})))
         if self.name != combatant.name:
             combatant = replace(combatant, stem=self.name, number=0)
         if self.side != combatant.side:
@@ -152,7 +177,7 @@ def take_records(play: AnyPlay, recruits: tuple[Recruit, ...], settings: Json | 
     if settings is not None:
         play.fight = replace(play.fight, settings=play.rules.settings_format.load(settings))
     by_record = {recruit.record_id: recruit for recruit in recruits}
-    for combatant in play.combatants:
+    for combatant in play.fight.everyone:
         if recruit := by_record.get(combatant.record_id):
             play.put(_refreshed(play, combatant, recruit))
     play.settle_names()
@@ -160,8 +185,10 @@ def take_records(play: AnyPlay, recruits: tuple[Recruit, ...], settings: Json | 
 
 def _refreshed(play: AnyPlay, combatant: Combatant, recruit: Recruit) -> Combatant:
     if combatant.record_version != recruit.record_version:
-        combatant = play.rules.with_sheet(combatant, play.rules.sheet_format.load(recruit.sheet))
-        combatant = replace(combatant, record_version=recruit.record_version, weapons=play.rules.arm(recruit.weapons))
+        own = {field: value for field, value in combatant.sheet if field in combatant.edited}
+        combatant = play.rules.with_sheet(combatant, play.rules.sheet_format.load(recruit.sheet).model_copy(update=own))
+        weapons = combatant.weapons if WEAPONS in combatant.edited else play.rules.arm(recruit.weapons)
+        combatant = replace(combatant, record_version=recruit.record_version, weapons=weapons)
         if combatant.kind != "template" and combatant.stem != recruit.name:
             combatant = replace(combatant, stem=recruit.name, number=0)
     if play.fight.phase == "preparing":
@@ -179,7 +206,7 @@ class SetSides(Command):
         if len({name.casefold() for name in self.names}) < len(self.names):
             play.refuse("Give each side a different name.")
         for dropped in play.fight.sides[len(sides) :]:
-            if any(c.side == dropped.id for c in play.combatants):
+            if any(c.side == dropped.id for c in play.fight.everyone):
                 play.refuse(f"{dropped.name} still has combatants. Move or remove them first.")
         play.fight = replace(play.fight, sides=sides)
         play.label = "changing the sides"
@@ -191,4 +218,4 @@ def _require_side(play: AnyPlay, side_id: str) -> None:
         play.refuse("That side is not in this fight.")
 
 
-COMMANDS: tuple[type[Command], ...] = (Add, Remove, Hide, Edit, Refresh, SetSides)
+COMMANDS: tuple[type[Command], ...] = (Add, Remove, Hide, Unmask, Edit, Refresh, SetSides)

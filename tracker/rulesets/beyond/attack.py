@@ -5,49 +5,32 @@ from typing import Literal
 
 from pydantic import Field
 
+from tracker.engine.effects import modifiers_from
 from tracker.engine.modifiers import Modifier, overruled
-from tracker.engine.prompts import Answer, DicePrompt, source_of
+from tracker.engine.prompts import Answer, DicePrompt
 from tracker.engine.state import Weapon
-from tracker.engine.story import Chance, Odds, Outcome, Roll, Span, Story, added, percent, signed
+from tracker.engine.story import Chance, Odds, Outcome, Span, Story, percent, signed
 from tracker.engine.visibility import Eyes
+from tracker.rulesets.beyond.attempts import Attempt, career_for, personal_modifiers, sheet_terms
 from tracker.rulesets.beyond.damage import TONES, at_step, named, step_causes, worsened
-from tracker.rulesets.beyond.dice import Pool, cancelled, labelled
 from tracker.rulesets.beyond.odds import step_chances
-from tracker.rulesets.beyond.sheets import BAND_NAMES, Career, Settings, WeaponStats, Wound
+from tracker.rulesets.beyond.ranges import BAND_SHIFTS, LONG, Sight, sight_between
+from tracker.rulesets.beyond.sheets import BAND_NAMES, WeaponStats, Wound
 from tracker.rulesets.beyond.state import BeyondFight, BeyondPlay, Fighter
-from tracker.rulesets.beyond.turns import Action
+from tracker.rulesets.beyond.turns import Action, out_of_touch
 
-BAND_SHIFTS = (1, 0, -1, -2)
-SHORT = 1
 MOST_ADJUSTMENT = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class Plan(Attempt):
     attacker: Fighter
     target: Fighter
     weapon: Weapon[WeaponStats]
-    settings: Settings
-    career: Career | None
-    terms: tuple[tuple[str, int], ...]
-    defense: int
-    modifiers: tuple[Modifier, ...]
     set_steps: int | None
 
-    @property
-    def bonus(self) -> int:
-        return sum(value for _, value in self.terms)
-
-    @property
-    def arithmetic(self) -> str:
-        return " + ".join(f"{name} {value}" for name, value in self.terms)
-
-    @property
-    def pool(self) -> Pool:
-        return Pool.of(self.modifiers, self.settings)
-
     def causes(self, dice_total: int) -> list[str]:
-        causes = step_causes(dice_total + self.bonus - self.defense, self.settings, heavy=self.weapon.stats.heavy)
+        causes = step_causes(dice_total + self.bonus - self.number, self.settings, heavy=self.weapon.stats.heavy)
         return ["the GM’s word"] * self.set_steps if causes and self.set_steps else causes
 
     def chances(self) -> list[float]:
@@ -67,7 +50,9 @@ class Attack(Action):
     kind: Literal["attack"] = "attack"
     target: str
     weapon: str
-    band: int = Field(default=SHORT, ge=0, lt=len(BAND_NAMES))
+    # None takes the map's band, or Short where the map cannot say.
+    band: int | None = Field(default=None, ge=0, lt=len(BAND_NAMES))
+    career: str | None = None
     chips: dict[str, bool] = {}
     adjustment: int = Field(default=0, ge=-MOST_ADJUSTMENT, le=MOST_ADJUSTMENT)
     # The GM's own number of steps for a hit.
@@ -78,33 +63,35 @@ class Attack(Action):
         already_down = f"{target.called} is already Down." if target and not target.able else None
         return super().objection(fight, actor) or already_down
 
+    def sight(self, fight: BeyondFight, attacker: Fighter, target: Fighter, weapon: Weapon[WeaponStats]) -> Sight:
+        """What the map says, with whatever people have overruled."""
+        mapped = sight_between(fight, attacker, target, weapon.stats)
+        band = mapped.band if self.band is None else self.band
+        return replace(mapped, band=band, blocked=self.chips.get("blocked", mapped.blocked))
+
     def plan(self, fight: BeyondFight, attacker: Fighter, target: Fighter, weapon: Weapon[WeaponStats]) -> Plan:
         sheet, ranged = attacker.sheet, weapon.stats.reach == "ranged"
-        attribute = fight.settings.attribute(weapon.stats.attribute)
-        career = max(sheet.careers, key=lambda c: (c.name == attacker.last_career, c.rating), default=None)
+        sight, career = self.sight(fight, attacker, target, weapon), career_for(attacker, self.career)
         modifiers = []
         if ranged:
-            band = BAND_NAMES[self.band]
-            modifiers.append(Modifier("range", band if self.band == 0 else f"{band} range", BAND_SHIFTS[self.band]))
+            band = min(sight.band, LONG)
+            modifiers.append(Modifier("range", BAND_NAMES[band] + (" range" if band else ""), BAND_SHIFTS[band]))
         if ranged and attacker.aim:
             modifiers.append(Modifier("aim", "Aiming", 1))
         modifiers += [
+            Modifier("cover", "Good cover", -1, on=target.in_cover or sight.covered),
+            *modifiers_from(target, "against"),
             *personal_modifiers(fight, attacker),
-            Modifier("cover", "Good cover", -1, on=target.in_cover),
-            *GMS_WORD,
         ]
+        ability = ("Ranged", sheet.ranged) if ranged else ("Melee", sheet.melee)
         return Plan(
             attacker=attacker,
             target=target,
             weapon=weapon,
             settings=fight.settings,
             career=career,
-            terms=(
-                (attribute.name, sheet.attributes.get(attribute.key, 0)),
-                *([(career.name, career.rating)] if career else []),
-                ("Ranged", sheet.ranged) if ranged else ("Melee", sheet.melee),
-            ),
-            defense=fight.defense(target) + self.adjustment,
+            terms=(*sheet_terms(fight, attacker, weapon.stats.attribute, career), ability),
+            number=fight.defense(target) + self.adjustment,
             modifiers=overruled(modifiers, self.chips),
             set_steps=self.steps,
         )
@@ -116,19 +103,25 @@ class Attack(Action):
         weapon = next((weapon for weapon in actor.arsenal if weapon.id == self.weapon), None)
         if weapon is None:
             play.refuse(f"{actor.called} no longer carries that weapon.")
+        sight = self.sight(play.fight, actor, target, weapon)
+        if weapon.stats.reach == "melee":
+            play.obey(out_of_touch(play.fight, actor, target))
+        elif sight.band > LONG:
+            play.obey(f"{target.called} is {sight.distance} spaces away, out of the {weapon.name}’s range.")
+        play.obey(f"A wall blocks {actor.called}’s sight of {target.called}." if sight.blocked else None)
         plan = self.plan(play.fight, actor, target, weapon)
         play.label = f"{actor.called}’s attack on {target.called}"
         answer = play.dice(DicePrompt(key="attack", owner=actor.id, label="Attack", count=plan.pool.size, sides=6))
 
         steps = len(plan.causes(plan.pool.total(answer.faces)))
-        after = play.put(at_step(target, worsened(target.wound, steps)))
+        after = play.put(at_step(target, worsened(target.wound, steps), plan.settings.dying_clock))
         play.put(
             replace(
                 actor,
                 aim=0 if weapon.stats.reach == "ranged" else actor.aim,
                 last_weapon=weapon.id,
                 last_target=target.id,
-                last_career=plan.career.name if plan.career else "",
+                last_career=plan.career.name if plan.career else actor.last_career,
             )
         )
         facts = {"attacker": actor.id, "target": target.id, "harm": steps, "chances": plan.chances()}
@@ -137,23 +130,10 @@ class Attack(Action):
             play.say("struck", target, f" is hit: {target.wound.label} → ", named(after.wound))
 
     def _story(self, eyes: Eyes, plan: Plan, answer: Answer) -> Story:
-        dice_total = plan.pool.total(answer.faces)
-        causes = plan.causes(dice_total)
-        roll = Roll(
-            label="Attack",
-            throws=(plan.pool.throw(answer.faces),),
-            result=(
-                Span(f"{added(plan.bonus)} = "),
-                Span(str(dice_total + plan.bonus), "strong"),
-                Span(f" vs {plan.defense}", "muted"),
-            ),
-            detail=f"{plan.pool} + {plan.arithmetic}",
-            source=source_of(answer),
-        )
+        causes = plan.causes(plan.pool.total(answer.faces))
         notes = [
             plan.weapon.title,
-            *(labelled(modifier).replace(" · ", ": ") for modifier in plan.modifiers if modifier.on),
-            cancelled(plan.modifiers),
+            *plan.notes,
             f"Defense {signed(self.adjustment)} at the GM’s word" if self.adjustment else "",
             *dict.fromkeys(cause for cause in causes if cause != "hit"),
         ]
@@ -163,34 +143,8 @@ class Attack(Action):
             title=eyes.line(
                 plan.attacker, " shoots " if plan.weapon.stats.reach == "ranged" else " strikes ", plan.target
             ),
-            rolls=(roll,),
+            rolls=(plan.roll("Attack", answer),),
             notes=tuple(filter(None, notes)),
             outcomes=(Outcome(summary),),
             odds=plan.odds(),
         )
-
-
-GMS_WORD = (
-    Modifier("surprise", "Surprise", 1, on=False),
-    Modifier("position", "Good position", 1, on=False),
-    Modifier("movement", "Movement", -1, on=False),
-    Modifier("lesser-cover", "Lesser cover", -1, on=False),
-    Modifier("surprised", "Surprised", -1, on=False),
-    Modifier("bad-position", "Bad position", -1, on=False),
-    Modifier("momentum", "Momentum", 1, on=False),
-    Modifier("own-cover", "Firing from cover", 1, on=False),
-)
-
-
-def personal_modifiers(fight: BeyondFight, fighter: Fighter) -> list[Modifier]:
-    """What shifts any roll that this fighter makes."""
-    modifiers = []
-    if fighter.wound >= Wound.WOUNDED:
-        modifiers.append(Modifier("wounded", "Wounded", -1))
-    elif fighter.reeling:
-        modifiers.append(Modifier("stunned", "Stunned", -1))
-    exempt = {name.casefold() for name in fight.settings.zero_g_careers}
-    trained = fighter.sheet.zero_g_trained or any(career.name.casefold() in exempt for career in fighter.sheet.careers)
-    if fight.zero_g and not trained:
-        modifiers.append(Modifier("zero-g", "Zero-g", -1))
-    return modifiers

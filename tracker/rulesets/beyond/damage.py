@@ -25,11 +25,15 @@ def worsened(wound: Wound, steps: int) -> Wound:
     return Wound(min(wound + steps, Wound.DOWN))
 
 
-def at_step(fighter: Fighter, wound: Wound) -> Fighter:
+def at_step(fighter: Fighter, wound: Wound, clock: int = 0) -> Fighter:
+    """`clock` is the campaign's dying clock, which starts when a player character goes Down."""
     if wound == fighter.wound:
         return fighter
-    aim = 0 if wound == Wound.DOWN else fighter.aim
-    return replace(fighter, wound=wound, reeling=wound == Wound.STUNNED, aim=aim, dead=False)
+    moved = replace(fighter, wound=wound, reeling=wound == Wound.STUNNED, down="incapacitated", clock=0, dead=False)
+    if wound < Wound.DOWN:
+        return moved
+    moved = replace(moved, aim=0, assisted=False)
+    return replace(moved, down="dying", clock=clock) if fighter.kind == "player" and clock else moved
 
 
 def named(wound: Wound) -> Span:

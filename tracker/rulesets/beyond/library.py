@@ -3,6 +3,7 @@
 from typing import Literal
 
 from tracker.engine.game import Library, Sample, SampleEntry, StockCharacter, StockWeapon
+from tracker.engine.maps import Map
 from tracker.engine.state import Kind
 from tracker.rulesets.beyond.sheets import Sheet, WeaponStats
 from tracker.rulesets.beyond.spelling import read_careers, read_traits
@@ -100,11 +101,25 @@ SAMPLE = Sample(
         _character("Captain Dray", "named", (2, 2, 2, 2), (1, 1, 1, 2), "Pirate 1", "Laser pistol", "Combat knife"),
     ),
     lineup=(
-        SampleEntry("Vesna", "a"),
-        SampleEntry("Okoro", "a"),
-        SampleEntry("Juno-7", "a"),
-        SampleEntry("Captain Dray", "b"),
-        SampleEntry("Raider", "b", copies=4),
-        SampleEntry("Sniper", "b", hidden=True),
+        SampleEntry("Vesna", "a", spaces=((4, 4),), initiatives=(12,)),
+        SampleEntry("Okoro", "a", spaces=((3, 1),), initiatives=(9,)),
+        SampleEntry("Juno-7", "a", spaces=((5, 6),), initiatives=(7,)),
+        SampleEntry("Captain Dray", "b", spaces=((15, 3),), initiatives=(11,)),
+        SampleEntry("Raider", "b", copies=4, spaces=((12, 4), (12, 6), (7, 1), (14, 7)), initiatives=(10, 8, 6, 5)),
+        SampleEntry("Sniper", "b", hidden=True, spaces=((19, 5),), initiatives=(3,)),
+        SampleEntry("Boarding drone", "b", copies=2, spaces=((20, 0), (20, 1)), due=3),
+    ),
+    map=Map(
+        kind="hex",
+        terrain=(
+            ".........#...........",
+            ".........#......##...",
+            "..c.......#..........",
+            "............c........",
+            "...........c.........",
+            "..................c..",
+            "......c..##.....#....",
+            ".........#.....#.....",
+        ),
     ),
 )

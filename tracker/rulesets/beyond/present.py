@@ -1,14 +1,30 @@
 """How Beyond's fighters and records look on screen."""
 
-from tracker.engine.controls import Actions, Cell, Chip, Draft, Field, Status, Tag, Track, emptying, order_for
+from typing import get_args
+
+from tracker.engine.controls import (
+    Actions,
+    Button,
+    Cell,
+    Chip,
+    Draft,
+    Field,
+    Part,
+    Status,
+    Tag,
+    Track,
+    emptying,
+    order_for,
+)
 from tracker.engine.game import Presenter
-from tracker.engine.story import Span
+from tracker.engine.story import Span, count
 from tracker.engine.visibility import GM, Eyes
 from tracker.rulesets.beyond import compose
 from tracker.rulesets.beyond.damage import TONES
-from tracker.rulesets.beyond.overrides import STATE_NAMES, SetState, SetWound, SetZeroG
+from tracker.rulesets.beyond.dice import shift_name
+from tracker.rulesets.beyond.overrides import STATE_NAMES, SetDown, SetState, SetWound, SetZeroG
 from tracker.rulesets.beyond.sheets import Condition, Settings, Sheet, WeaponStats, Wound
-from tracker.rulesets.beyond.state import BeyondFight, Fighter
+from tracker.rulesets.beyond.state import BeyondFight, DownKind, Fighter
 
 
 class BeyondPresenter(Presenter[BeyondFight, Fighter]):
@@ -24,6 +40,8 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
         track = Track(shape="bar", name="Wound Track", cells=cells, spoken=word, text=word, tone=TONES[combatant.wound])
         tags = [
             *([Tag("Aiming", "good")] if combatant.aim else []),
+            *([Tag("Assisted", "good")] if combatant.assisted else []),
+            *([] if combatant.able or combatant.dead else [_down_tag(combatant)]),
             *([Tag("In cover")] if combatant.in_cover else []),
         ]
         steps = tuple(Chip(label=w.label, on=w == combatant.wound, order=setting(w), tone=TONES[w]) for w in Wound)
@@ -50,14 +68,44 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
             for state, name in STATE_NAMES.items()
             for on in [bool(getattr(combatant, state))]
         )
-        return Field("Wound", self.status(fight, combatant, GM).steps), Field("State", states)
+        now = "dead" if combatant.dead else combatant.down
+        kinds = tuple(
+            Chip(
+                label=kind.capitalize(),
+                on=kind == now,
+                order=order_for(SetDown(who=combatant.id, down=kind)),
+                tone="bad",
+            )
+            for kind in (*get_args(DownKind), "dead")
+        )
+        wound = Field("Wound", self.status(fight, combatant, GM).steps)
+        return wound, Field("State", states) if combatant.able else Field("Down", kinds)
+
+    def shift_name(self, value: int) -> str:
+        return shift_name(value)
+
+    def questions(self, fight: BeyondFight) -> tuple[Field, ...]:
+        return tuple(
+            Field(
+                "Dying",
+                (
+                    Span(f"Time is up for {fighter.called}. What happens?", "bad"),
+                    Button(label="Dies", order=order_for(SetDown(who=fighter.id, down="dead"))),
+                    Button(label="One more round", order=order_for(SetDown(who=fighter.id, down="dying", rounds=1))),
+                    Button(label="Pulls through", order=order_for(SetDown(who=fighter.id, down="unconscious"))),
+                ),
+            )
+            for fighter in fight.combatants
+            if fighter.dying and not fighter.clock
+        )
 
     def actions(self, fight: BeyondFight, actor: Fighter, draft: Draft, eyes: Eyes) -> Actions:
         return compose.actions(fight, actor, draft)
 
-    def fight_controls(self, fight: BeyondFight) -> tuple[Field, ...]:
-        zero_g = Chip(label="Zero-g", on=fight.zero_g, order=order_for(SetZeroG(on=not fight.zero_g)))
-        return (Field("Setting", (zero_g,)),)
+    def situation(self, fight: BeyondFight, eyes: Eyes) -> tuple[Part, ...]:
+        if eyes.gm:
+            return (Chip(label="Zero-g", on=fight.zero_g, order=order_for(SetZeroG(on=not fight.zero_g))),)
+        return (Tag("Zero-g", "accent"),) if fight.zero_g else ()
 
     def describe_sheet(self, sheet: Sheet, settings: Settings) -> str:
         defense = settings.defense_base + sheet.defense
@@ -72,3 +120,7 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
 
     def fit_to_fight(self, condition: Condition) -> bool:
         return not condition.dead
+
+
+def _down_tag(fighter: Fighter) -> Tag:
+    return Tag(f"Dying · {count(fighter.clock, 'round')}", "bad") if fighter.dying else Tag(fighter.down.capitalize())

@@ -1,7 +1,21 @@
 """Beyond's rules page, in our own words, for one campaign's settings."""
 
 from tracker.engine.game import Chapter, Clause, Rulebook
+from tracker.engine.story import count
 from tracker.rulesets.beyond.sheets import Settings
+
+MAP = Chapter(
+    "The map",
+    (
+        Clause("rule", "The map is squares or hexes, and positions on it decide range."),
+        Clause("ruling", "A diagonal is 1 space. Nothing passes diagonally between two walls. Melee reaches 1 space."),
+        Clause("ruling", "A move can pass through allies, the Down and the hidden, but not through other enemies."),
+        Clause(
+            "ruling", "Sight runs from centre to centre, and only walls block it. A line that grazes a wall is clear."
+        ),
+        Clause("ruling", "A target has good cover in a cover space, or right behind one."),
+    ),
+)
 
 
 def rulebook(settings: Settings) -> Rulebook:
@@ -10,7 +24,7 @@ def rulebook(settings: Settings) -> Rulebook:
             "Roundkeeper follows Beyond’s combat chapter. Where the chapter is silent or says two things, "
             "the ruling is ours and is labelled so."
         ),
-        chapters=(_sheets(settings), _dice(settings), _turns(settings), _attacks(settings), _wounds(settings)),
+        chapters=(_sheets(settings), _dice(settings), _turns(settings), _attacks(settings), _wounds(settings), MAP),
     )
 
 
@@ -21,7 +35,13 @@ def _sheets(settings: Settings) -> Chapter:
         (
             Clause("rule", "A character has Attributes, Careers, Initiative, and Melee, Ranged and Defense."),
             Clause("setting", f"The Attributes are {names}. Renaming one keeps every sheet’s value."),
-            Clause("ruling", "One Career applies to a roll: the last one used, or at first the highest."),
+            Clause(
+                "ruling",
+                "One Career applies to a roll. Unless you pick, it is the last one used, or at first the highest.",
+            ),
+            Clause(
+                "ruling", "An Edge or Drawback may carry a Signal or a Noise, which is offered as a chip on every roll."
+            ),
             Clause("ruling", "A weapon is melee or ranged, and has an Attribute, range bands and a heavy flag."),
             Clause("ruling", f"Anyone can strike unarmed, with {settings.attribute('body').name}."),
         ),
@@ -46,6 +66,7 @@ def _dice(settings: Settings) -> Chapter:
 
 
 def _turns(settings: Settings) -> Chapter:
+    running = "A runner keeps its action, with 1 Noise." if settings.run_keeps_action else "Running uses up the action."
     return Chapter(
         "Order and turns",
         (
@@ -55,7 +76,24 @@ def _turns(settings: Settings) -> Chapter:
             ),
             Clause("ruling", "Wounds do not shift the initiative roll."),
             Clause("ruling", "Someone who arrives above the current turn first acts in the next round."),
-            Clause("rule", "A turn is a move of up to 3 spaces and one action."),
+            Clause("rule", "A turn is a move of up to 3 spaces and one action. A run covers up to 6."),
+            Clause("setting", running),
+            Clause("ruling", "A move can be split around the action. A run must come before the action."),
+            Clause("ruling", "Move carefully is an action, taken before moving: that turn’s 3 spaces keep cover."),
+            Clause("ruling", "Assist gives 1 Signal on an ally’s next action."),
+            Clause(
+                "ruling",
+                "Interact is a logged line, with an optional check: 2d6 + Attribute + Career against the GM’s number.",
+            ),
+            Clause(
+                "ruling",
+                "A held turn can be taken at any point of the same round, and comes up by itself at the round’s end.",
+            ),
+            Clause(
+                "ruling", "Holding does not change the order. What ends with the turn ends when the held turn does."
+            ),
+            Clause("ruling", "A group shares one initiative roll, and its members take their turns one after another."),
+            Clause("ruling", "A condition that lasts some rounds ends at the start of the turn in which it was given."),
             Clause(
                 "ruling",
                 "Aim gives 1 Signal on the next ranged attack, up to the end of the next turn. It does not stack.",
@@ -77,10 +115,12 @@ def _attacks(settings: Settings) -> Chapter:
             ),
             Clause("setting", f"Defense is {settings.defense_base} + the Defense ability + any adjustment by the GM."),
             Clause("rule", "Point Blank is 1 Signal, Short is plain, Medium is 1 Noise and Long is 2 Noise."),
-            Clause("setting", f"Unless a weapon has its own, the bands end at {ends} spaces."),
+            Clause(
+                "setting", f"Unless a weapon has its own, the bands end at {ends} spaces. Past that is out of range."
+            ),
             Clause("ruling", "Range bands shift ranged attacks only. Good cover shifts melee attacks too."),
             Clause("rule", "Good cover is 1 Noise. Aiming may give 1 Signal, and zero-g 1 Noise to the inexperienced."),
-            Clause("ruling", "Aiming and zero-g apply unless they are switched off."),
+            Clause("ruling", "Aiming and zero-g apply unless they are switched off. Zero-g shifts checks too."),
             Clause("setting", f"Careers at home in zero-g: {exempt}. A sheet can also be marked as trained."),
             Clause(
                 "rule", "Surprise, position, movement and lesser cover can shift a roll either way, at the GM’s word."
@@ -95,6 +135,11 @@ def _wounds(settings: Settings) -> Chapter:
         f"Beating Defense by {settings.strong_margin} or more adds a step."
         if settings.strong_margin
         else "No margin of success adds a step."
+    )
+    dying = (
+        f"A player character who goes Down is dying, with a clock of {count(settings.dying_clock, 'round')}."
+        if settings.dying_clock
+        else "Nobody is dying unless the GM says so."
     )
     stunned = (
         "Stunned clears with the next action."
@@ -113,7 +158,17 @@ def _wounds(settings: Settings) -> Chapter:
             Clause("rule", "Stunned is 1 Noise on the next action. Wounded is 1 Noise on every action."),
             Clause("setting", stunned),
             Clause("ruling", "Wounded’s Noise replaces Stunned’s. The two do not add."),
-            Clause("rule", "Down is out of the fight, and may die without prompt help."),
+            Clause("rule", "Down is unconscious, incapacitated, dying or helpless, and may die without prompt help."),
+            Clause("setting", dying),
+            Clause("ruling", "Anyone else who goes Down is incapacitated. The GM can change the kind."),
+            Clause(
+                "ruling",
+                "The clock ticks at the character’s place in the order. At zero the GM is asked: the app kills nobody.",
+            ),
+            Clause(
+                "ruling",
+                "Stabilise is an action next to a dying character. It stops the clock, and leaves them unconscious.",
+            ),
             Clause(
                 "ruling",
                 "When a fight ends, Stunned clears, Wounded stays, and the GM decides each Down: Wounded or dead.",

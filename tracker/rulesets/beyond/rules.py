@@ -4,18 +4,21 @@ from dataclasses import replace
 from typing import Any
 
 from tracker.engine.documents import Format, Json
+from tracker.engine.grids import Space
 from tracker.engine.orders import BY_INITIATIVE, TurnOrder
 from tracker.engine.prompts import ChoicePrompt, Option
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Recruit
-from tracker.engine.story import Span
+from tracker.engine.story import Span, count
 from tracker.rulesets.beyond import sheets
 from tracker.rulesets.beyond.attack import Attack
+from tracker.rulesets.beyond.checks import Interact
 from tracker.rulesets.beyond.damage import at_step, named
-from tracker.rulesets.beyond.overrides import SetState, SetWound, SetZeroG
+from tracker.rulesets.beyond.movement import MoveCarefully, Run, Walk, move_on_map
+from tracker.rulesets.beyond.overrides import SetDown, SetState, SetWound, SetZeroG
 from tracker.rulesets.beyond.sheets import Condition, Sheet, Wound
 from tracker.rulesets.beyond.state import BeyondFight, BeyondPlay, Fighter
-from tracker.rulesets.beyond.turns import Aim, Recover, TakeCover
+from tracker.rulesets.beyond.turns import Aim, Assist, Recover, Stabilise, TakeCover
 
 
 class BeyondRules(Ruleset[BeyondFight, Fighter]):
@@ -24,7 +27,11 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
     version = 1
     side_names = ("Party", "Foes")
     played_by_side = False
-    commands = (Attack, Aim, TakeCover, Recover, SetWound, SetState, SetZeroG)
+    shares_spaces = False
+    commands = (
+        Attack, Aim, Assist, TakeCover, Recover, Stabilise, Interact, Walk, Run, MoveCarefully,
+        SetWound, SetDown, SetState, SetZeroG,
+    )  # fmt: skip
 
     fight_format = Format("fight", BeyondFight)
     settings_format = sheets.SETTINGS
@@ -52,7 +59,14 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
         return sheets.CONDITION.dump(Condition(wound=combatant.wound, dead=combatant.dead))
 
     def turn_started(self, play: BeyondPlay, combatant: Fighter) -> None:
-        play.put(replace(combatant, action_used=False))
+        fighter = play.put(replace(combatant, action_used=False, moved=0, pace="walk"))
+        if fighter.dying and fighter.clock:
+            fighter = play.put(replace(fighter, clock=fighter.clock - 1))
+            left = f"{count(fighter.clock, 'round')} left" if fighter.clock else "time is up"
+            play.say("dying", fighter, " is dying: ", Span(left, "bad"), ".")
+
+    def move(self, play: BeyondPlay, mover: Fighter, to: Space) -> None:
+        move_on_map(play, mover, to)
 
     def turn_ended(self, play: BeyondPlay, combatant: Fighter) -> None:
         play.put(replace(combatant, aim=max(0, combatant.aim - 1)))

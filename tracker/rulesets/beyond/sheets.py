@@ -56,6 +56,9 @@ class Settings(Frozen):
     strong_margin: int = Field(default=4, ge=0, le=MOST_RATING)
     heavy_adds_step: bool = True
     stunned_clears: bool = False
+    run_keeps_action: bool = False
+    # In rounds. 0 means that nobody is dying unless the GM says so.
+    dying_clock: int = Field(default=3, ge=0, le=MOST_RATING)
     zero_g_careers: tuple[Name, ...] = ("Spacer", "Boarding Specialist")
     bands: Bands = (1, 6, 12, 24)
 

@@ -12,6 +12,8 @@ def read_careers(text: str) -> tuple[Career, ...]:
         match = re.fullmatch(r"(.*?[^\s\d(:+-])[\s(:]*([+-]?[0-9]{1,3})\)?", item.replace("−", "-"))
         if not match:
             raise ValueError(f"“{item}” needs a name and a rating, such as “Marine 1”.")
+        if re.search(r"\s[(+-]?[0-9]+\)?\s", match[1]):
+            raise ValueError(f"“{item}” looks like two Careers. Put a comma between them.")
         if abs(int(match[2])) > MOST_RATING:
             raise ValueError(f"The rating in “{item}” must be between −{MOST_RATING} and {MOST_RATING}.")
         careers.append(Career(name=match[1], rating=int(match[2])))

@@ -1,11 +1,13 @@
 """What lasts for one Beyond fight."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from tracker.engine.play import Play
 from tracker.engine.state import Combatant, Fight, Weapon
 from tracker.rulesets.beyond.sheets import Condition, Settings, Sheet, WeaponStats, Wound
 
+DownKind = Literal["unconscious", "incapacitated", "dying", "helpless"]
 UNARMED = Weapon(id="unarmed", name="Unarmed", stats=WeaponStats(reach="melee", attribute="body"))
 
 
@@ -16,18 +18,33 @@ class Fighter(Combatant):
     # What its record said when it was copied, to tell a change on the record from one made while preparing.
     brought: Condition
     wound: Wound = Wound.HEALTHY
+    # These three mean something only while it is Down. The clock counts the rounds that a dying fighter has left.
+    down: DownKind = "incapacitated"
+    clock: int = 0
     dead: bool = False
     # Stunned's Noise has yet to be spent.
     reeling: bool = False
     # How many more ends of its own turn the Aim lasts.
     aim: int = 0
     in_cover: bool = False
+    assisted: bool = False
+    # This turn so far.
     action_used: bool = False
+    moved: int = 0
+    pace: Literal["walk", "careful", "run"] = "walk"
     last_career: str = ""
 
     @property
     def able(self) -> bool:
         return self.wound < Wound.DOWN
+
+    @property
+    def dying(self) -> bool:
+        return not self.able and not self.dead and self.down == "dying"
+
+    @property
+    def committed(self) -> bool:
+        return self.action_used
 
     @property
     def initiative_bonus(self) -> int:
@@ -42,7 +59,7 @@ class Fighter(Combatant):
 class BeyondFight(Fight[Fighter]):
     settings: Settings
     combatants: tuple[Fighter, ...] = ()
-    departed: tuple[Fighter, ...] = ()
+    offstage: tuple[Fighter, ...] = ()
     zero_g: bool = False
 
     def defense(self, fighter: Fighter) -> int:

@@ -10,8 +10,8 @@ from tracker.rulesets.beyond.sheets import Wound
 from tracker.rulesets.beyond.state import BeyondFight, BeyondPlay, Fighter
 
 
-class Action(Command):
-    """The one action of a turn."""
+class TurnCommand(Command):
+    """Something done in one's own turn."""
 
     phases: ClassVar[tuple[Phase, ...]] = ("running",)
     actor: str
@@ -20,22 +20,33 @@ class Action(Command):
         """Why the rules do not allow it. The buttons and the validation both ask here."""
         if not actor.able:
             return f"{actor.called} is Down."
-        if fight.current != actor.id:
-            return f"It is not {actor.called}’s turn."
-        if actor.action_used:
-            return f"{actor.called} has already taken an action this turn."
-        return None
+        return None if fight.current == actor.id else f"It is not {actor.called}’s turn."
 
     def perform(self, play: BeyondPlay, actor: Fighter) -> None:
         raise NotImplementedError
 
     def run(self, play: BeyondPlay) -> None:
-        before = play.get(self.actor)
-        play.obey(self.objection(play.fight, before))
-        self.perform(play, before)
-        actor = play.put(replace(play.get(self.actor), action_used=True, reeling=False))
-        if actor.wound == before.wound == Wound.STUNNED and play.fight.settings.stunned_clears:
-            play.say("recovered", play.put(at_step(actor, Wound.HEALTHY)), " is no longer Stunned.")
+        actor = play.get(self.actor)
+        play.obey(self.objection(play.fight, actor))
+        self.perform(play, actor)
+
+
+class Action(TurnCommand):
+    """The one action of a turn."""
+
+    def objection(self, fight: BeyondFight, actor: Fighter) -> str | None:
+        used = f"{actor.called} has already taken an action this turn." if actor.action_used else None
+        return super().objection(fight, actor) or used
+
+    def run(self, play: BeyondPlay) -> None:
+        super().run(play)
+        spend_action(play, self.actor)
+
+
+def spend_action(play: BeyondPlay, actor_id: str) -> None:
+    actor = play.put(replace(play.get(actor_id), action_used=True, reeling=False, assisted=False))
+    if actor.wound == Wound.STUNNED and play.fight.settings.stunned_clears:
+        play.say("recovered", play.put(at_step(actor, Wound.HEALTHY)), " is no longer Stunned.")
 
 
 class Aim(Action):
@@ -73,3 +84,32 @@ class Recover(Action):
         play.label = f"{actor.called}’s recovery"
         play.put(at_step(actor, Wound.HEALTHY))
         play.say("recovered", actor, f" recovers: {actor.wound.label} → ", named(Wound.HEALTHY))
+
+
+class Assist(Action):
+    kind: Literal["assist"] = "assist"
+    target: str
+
+    def perform(self, play: BeyondPlay, actor: Fighter) -> None:
+        ally = play.get(self.target)
+        if ally.id == actor.id or not ally.able:
+            play.refuse("Pick an ally who can still act.")
+        play.obey(f"{ally.called} is not on {actor.called}’s side." if ally.side != actor.side else None)
+        play.say("assisted", actor, " assists ", play.put(replace(ally, assisted=True)), ".")
+
+
+class Stabilise(Action):
+    kind: Literal["stabilise"] = "stabilise"
+    target: str
+
+    def perform(self, play: BeyondPlay, actor: Fighter) -> None:
+        patient = play.get(self.target)
+        if not patient.dying:
+            play.refuse(f"{patient.called} is not dying.")
+        play.obey(out_of_touch(play.fight, actor, patient))
+        play.say("stabilised", actor, " stabilises ", play.put(replace(patient, down="unconscious", clock=0)), ".")
+
+
+def out_of_touch(fight: BeyondFight, actor: Fighter, other: Fighter) -> str | None:
+    distance = fight.distance(actor, other) or 0
+    return f"{other.called} is {distance} spaces away, not next to {actor.called}." if distance > 1 else None

@@ -1,6 +1,7 @@
 """Halo: Flashpoint: opposed d8 pools, shields and armour. Roundkeeper is an unofficial aid."""
 
 from tracker.engine.game import Game
+from tracker.engine.maps import Map, resized
 from tracker.rulesets.flashpoint.library import LIBRARY, SAMPLE
 from tracker.rulesets.flashpoint.present import FlashpointPresenter
 from tracker.rulesets.flashpoint.rulebook import rulebook
@@ -13,5 +14,6 @@ GAME = Game(
     blurb="A skirmish with miniatures: opposed d8 pools, headshots, shields and armour. This is an unofficial aid.",
     library=LIBRARY,
     sample=SAMPLE,
+    blank_map=Map(kind="square", terrain=resized((), 8, 8)),
     rulebook=rulebook,
 )

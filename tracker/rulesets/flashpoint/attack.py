@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import ClassVar, Literal
 
+from tracker.engine.effects import modifiers_from
 from tracker.engine.modifiers import Modifier, overruled
 from tracker.engine.story import Outcome, Story
 from tracker.rulesets.flashpoint.damage import Damage, Punch
@@ -55,8 +56,13 @@ class Shoot(WeaponAction):
             Modifier("high-ground", "High Ground", 1, on=False),
             Modifier("crouched", "Crouched", 1, on=shooter.crouched),
             Modifier("friend-in-cube", "Friend in their cube", -2, on=False),
+            *modifiers_from(shooter, "own"),
+            *modifiers_from(target, "against"),
         ]
-        surviving = [Modifier("target-crouched", "Target crouched", 1, on=target.crouched)]
+        surviving = [
+            Modifier("target-crouched", "Target crouched", 1, on=target.crouched),
+            *modifiers_from(target, "own"),
+        ]
         plan = Plan(
             mode="scoped" if self.scoped else "shot",
             target=target,

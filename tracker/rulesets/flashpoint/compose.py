@@ -22,7 +22,7 @@ from tracker.rulesets.flashpoint.dice import Pool, labelled
 from tracker.rulesets.flashpoint.odds import wound_odds
 from tracker.rulesets.flashpoint.sheets import has
 from tracker.rulesets.flashpoint.state import Arm, Match, Model
-from tracker.rulesets.flashpoint.turns import Action, Advance, Crouch, Sprint
+from tracker.rulesets.flashpoint.turns import Action, Advance, Crouch, Sprint, reach
 
 BUDGET = (Tag("2 short actions or 1 long", "good"), Tag("1 short action left", "good"), Tag("No action left"))
 
@@ -42,6 +42,15 @@ def actions(fight: Match, actor: Model, draft: Draft) -> Actions:
             button("R", Sprint(actor=actor.id)),
         ),
         composer=_shot(fight, actor, draft) if shooting else None,
+        reach=tuple(
+            ()
+            if move.objection(fight, actor)
+            else tuple(s for s, steps in reach(fight, actor).items() if least < steps <= most)
+            for move, least, most in (
+                (Advance(actor=actor.id), 0, actor.sheet.advance),
+                (Sprint(actor=actor.id), actor.sheet.advance, actor.sheet.sprint),
+            )
+        ),
     )
 
 
@@ -95,7 +104,7 @@ def _at_cube(
     fight: Match, actor: Model, weapon: Arm, target: Model | None, draft: Draft, armed: tuple[Part, ...]
 ) -> Composer:
     standing = [model for model in fight.combatants if model.able]
-    ticked = [m for m in standing if draft.get(f"in:{m.id}", "on" if m is target else "off") == "on"]
+    ticked = [m for m in standing if draft.get(f"in:{m.id}") == "on"]
     ticks = tuple(
         Chip(label=m.called, on=m in ticked, draft=drafting(**{f"in:{m.id}": "off" if m in ticked else "on"}))
         for m in sorted(standing, key=lambda m: m.side == actor.side)

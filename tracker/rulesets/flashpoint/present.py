@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tracker.engine.controls import Actions, Button, Cell, Chip, Draft, Field, Status, Tag, Track, emptying, order_for
 from tracker.engine.game import Presenter
 from tracker.engine.play import Command
-from tracker.engine.story import Span
+from tracker.engine.story import Span, signed
 from tracker.engine.visibility import Eyes
 from tracker.rulesets.flashpoint import compose
 from tracker.rulesets.flashpoint.damage import health_tone
@@ -72,6 +72,9 @@ class FlashpointPresenter(Presenter[Match, Model]):
 
     def actions(self, fight: Match, actor: Model, draft: Draft, eyes: Eyes) -> Actions:
         return compose.actions(fight, actor, draft)
+
+    def shift_name(self, value: int) -> str:
+        return f"{signed(value)} {'die' if abs(value) == 1 else 'dice'}"
 
     def row_button(self, fight: Match, combatant: Model) -> Button | None:
         if fight.phase != "running" or fight.settings.rolled_initiative or fight.current == combatant.id:

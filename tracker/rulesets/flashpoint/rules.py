@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from tracker.engine.documents import Format
+from tracker.engine.grids import Space
 from tracker.engine.orders import ALTERNATING, BY_INITIATIVE, TurnOrder
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Recruit
@@ -14,7 +15,7 @@ from tracker.rulesets.flashpoint.explosions import ShootCube
 from tracker.rulesets.flashpoint.overrides import SetHealth, SetShields, SetState
 from tracker.rulesets.flashpoint.sheets import Sheet
 from tracker.rulesets.flashpoint.state import Match, MatchPlay, Model
-from tracker.rulesets.flashpoint.turns import Activate, Advance, Crouch, Sprint
+from tracker.rulesets.flashpoint.turns import Activate, Advance, Crouch, Sprint, reach
 
 
 class FlashpointRules(Ruleset[Match, Model]):
@@ -23,6 +24,7 @@ class FlashpointRules(Ruleset[Match, Model]):
     version = 1
     side_names = ("Blue", "Red")
     played_by_side = True
+    shares_spaces = True
     commands = (Shoot, ShootCube, Advance, Sprint, Crouch, Activate, SetHealth, SetShields, SetState)
 
     fight_format = Format("match", Match)
@@ -42,6 +44,13 @@ class FlashpointRules(Ruleset[Match, Model]):
         shields_lost = combatant.sheet.shields - combatant.shields
         resized = replace(combatant, sheet=sheet, shields=max(0, sheet.shields - shields_lost))
         return with_wounds(resized, combatant.wounds if combatant.able else sheet.health)
+
+    def move(self, play: MatchPlay, mover: Model, to: Space) -> None:
+        steps = reach(play.fight, mover).get(to)
+        if steps is None:
+            play.obey(f"{mover.called} cannot get there: its Sprint is {mover.sheet.sprint}.")
+        (Advance if steps and steps <= mover.sheet.advance else Sprint)(actor=mover.id).run(play)
+        play.put(replace(play.get(mover.id), at=to))
 
     def round_started(self, play: MatchPlay) -> None:
         drained = [model for model in play.combatants if model.able and model.shields < model.sheet.shields]

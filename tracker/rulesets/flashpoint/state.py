@@ -29,6 +29,10 @@ class Model(Combatant):
         return self.wounds < self.sheet.health
 
     @property
+    def committed(self) -> bool:
+        return bool(self.actions)
+
+    @property
     def initiative_bonus(self) -> int:
         return self.sheet.initiative
 
@@ -44,7 +48,7 @@ class Model(Combatant):
 class Match(Fight[Model]):
     settings: Settings
     combatants: tuple[Model, ...] = ()
-    departed: tuple[Model, ...] = ()
+    offstage: tuple[Model, ...] = ()
 
 
 MatchPlay = Play[Match, Model]

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import ClassVar, Literal
 
-from tracker.engine.orders import ALTERNATING, end_turn, start_turn
+from tracker.engine.grids import Space
+from tracker.engine.orders import ALTERNATING, end_turn, start_turn, take_back_turn
 from tracker.engine.play import Command
 from tracker.engine.state import Phase
 from tracker.rulesets.flashpoint.state import Match, MatchPlay, Model
@@ -63,6 +64,10 @@ class Sprint(Action):
         play.say("moved", play.put(replace(actor, crouched=False)), " sprints.")
 
 
+def reach(fight: Match, model: Model) -> dict[Space, int]:
+    return fight.map.reach(model.at, model.sheet.sprint) if fight.map and model.at else {}
+
+
 class Crouch(Action):
     name: ClassVar[str] = "Crouch"
     kind: Literal["crouch"] = "crouch"
@@ -105,5 +110,6 @@ class Activate(Command):
         current = play.fight.find(play.fight.current)
         if current and current.actions:
             end_turn(play)
+        take_back_turn(play)
         ALTERNATING.note_finished_sides(play)
-        start_turn(play, play.put(replace(model, acted=False)))
+        start_turn(play, play.put(replace(play.get(model.id), acted=False, begun=False)))
