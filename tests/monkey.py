@@ -2,7 +2,9 @@
 
 import json
 
-from tracker.services import encounters
+from tracker.engine.commands.conditions import AddEffect
+from tracker.engine.commands.mapping import Move, Paint
+from tracker.services import encounters, play
 from tracker.services.encounters import Pick
 from tracker.services.writing import Rejected
 
@@ -11,9 +13,11 @@ def moves(screen, random):
     """Each thing that could be done now, with a weight. Doing one returns any refusal."""
 
     def send(element, attribute, reply=None):
-        return lambda: screen.exchange({**json.loads(element[attribute]), "reply": reply})
+        return lambda: screen.exchange({"reply": reply, **json.loads(element[attribute])})
 
-    found, menu = [(0.4, lambda: reinforce(screen, random))], None
+    found, menu = [(0.4, lambda: reinforce(screen, random)), (0.6, lambda: afflict(screen, random))], None
+    if screen.fight.map:
+        found += [(2.5, lambda: tap_map(screen, random)), (0.3, lambda: paint_map(screen, random))]
     for element in screen.panel.elements + screen.board.elements:
         prompt = element.get("data-prompt") or ""
         if element["tag"] == "select":
@@ -48,10 +52,38 @@ def reinforce(screen, random):
     template = random.choice(list(encounter.campaign.characters.filter(kind="template")))
     pick = Pick(template, random.choice("ab"), random.randint(1, 2), hidden=random.random() < 0.3)
     try:
-        encounters.add_combatants(encounter, [pick], encounters.new_id(), roll_initiative=random.random() < 0.7)
+        encounters.add_combatants(
+            encounter, [pick], encounters.new_id(), roll_initiative=random.random() < 0.7, grouped=random.random() < 0.5
+        )
     except Rejected as rejection:
         return str(rejection)
     return screen.exchange()
+
+
+def afflict(screen, random):
+    ids = [combatant.id for combatant in screen.fight.combatants] or ["nobody"]
+    until = random.choice(["removed", "rounds", "turn-start", "turn-end", "next-turn-end"])
+    effect = {"value": random.randint(-2, 2), "rolls": random.choice(["own", "against"]), "until": until}
+    command = AddEffect(
+        who=random.choice(ids), anchor=random.choice(ids), id=encounters.new_id(), name="Hexed", **effect
+    )
+    try:
+        play.run(screen.encounter, command, command.id)
+    except Rejected as rejection:
+        return str(rejection)
+    return screen.exchange()
+
+
+def tap_map(screen, random):
+    mover = screen.fight.find(screen.panel.by_id("map-overlay")["data-mover"])
+    column, row = (mover and mover.at) or (3, 3)
+    to = (column + random.randint(-3, 3), row + random.randint(-2, 2))
+    return screen.attempt(Move(actor=mover.id if mover else "nobody", to=to))
+
+
+def paint_map(screen, random):
+    spaces = [(random.randrange(8), random.randrange(8)) for _ in range(3)]
+    return screen.attempt(Paint(spaces=spaces, terrain=random.choice(".#c")))
 
 
 def play_one(screen, random):

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from tracker.engine.commands.flow import Begin, NextTurn, RollInitiative, Start
+from tracker.engine.commands.mapping import Move, SetMap
 from tracker.engine.commands.roster import Add, Arrival
+from tracker.engine.maps import Map
 from tracker.engine.play import Done, Needs, Refused, step
 from tracker.engine.prompts import Answer, ChoicePrompt
 from tracker.engine.state import Armament, Recruit
@@ -23,7 +25,9 @@ class Table:
     def __getitem__(self, name):
         return self.fight.find(name)
 
-    def add(self, name, side="a", *, kind="named", hidden=False, weapon=None, ids=None, **sheet):
+    def add(
+        self, name, side="a", *, kind="named", hidden=False, weapon=None, ids=None, grouped=False, due=None, **sheet
+    ):
         weapons = [weapon] if isinstance(weapon, dict) else weapon or []
         recruit = Recruit(
             record_id=hash(name),
@@ -36,7 +40,13 @@ class Table:
                 for n, stats in enumerate(weapons)
             ],
         )
-        self.do(Add(arrivals=[Arrival(recruit=recruit, ids=ids or [name], side=side, hidden=hidden)]))
+        self.do(
+            Add(
+                arrivals=[Arrival(recruit=recruit, ids=ids or [name], side=side, hidden=hidden)],
+                grouped=grouped,
+                due=due,
+            )
+        )
         return self
 
     def start(self, **dice):
@@ -44,8 +54,15 @@ class Table:
         self.do(Begin())
         if self.fight.phase == "initiative":
             for combatant in self.fight.combatants:
-                self.roll_initiative(combatant.id, dice.get(combatant.id, 2))
+                if self[combatant.id].initiative is None:
+                    self.roll_initiative(combatant.id, dice.get(combatant.id, 2))
             self.do(Start())
+        return self
+
+    def lay(self, *terrain, kind="square", **spaces):
+        self.do(SetMap(map=Map(kind=kind, terrain=terrain)))
+        for name, space in spaces.items():
+            self.do(Move(actor=name, to=space, place=True))
         return self
 
     def roll_initiative(self, name, total):

@@ -8,6 +8,14 @@ from pathlib import Path
 
 from tracker.paths import CHECKOUT, DATA_DIR_VARIABLE
 
+USAGE = """Roundkeeper, an encounter tracker for a real table.
+
+  serve        start it and open the browser (the default)
+  rules GAME   print a game's rules and our rulings
+  test         run the tests, in a checkout
+
+Add --help to a command for its flags. "help" alone also lists Django's commands."""
+
 
 def main() -> None:
     # Settings depend on the data folder, so it is read before Django loads.
@@ -18,6 +26,8 @@ def main() -> None:
         os.environ[DATA_DIR_VARIABLE] = str(Path(options.data_dir).expanduser().resolve())
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments.insert(0, "serve")
+    if arguments in (["-h"], ["--help"]):
+        return print(USAGE)
     if arguments[0] == "test":
         sys.exit(_run_tests(arguments[1:]))
 
@@ -25,6 +35,7 @@ def main() -> None:
     from django.core.management import execute_from_command_line
 
     execute_from_command_line([sys.argv[0], *arguments])
+    return None
 
 
 def _run_tests(arguments: list[str]) -> int | str:

@@ -18,8 +18,7 @@ export function wireDialogs() {
     const body = document.getElementById("dialog-body");
     body.replaceChildren();
     await htmx.ajax("GET", url, body);
-    if (!body.hasChildNodes()) return showNotice("Roundkeeper cannot be reached.");
-    if (!dialog.open) dialog.showModal();
+    if (body.hasChildNodes() && !dialog.open) dialog.showModal();
   });
 
   document.addEventListener("dialog-done", () => {
@@ -33,12 +32,25 @@ export function wireDialogs() {
   document.addEventListener("close", () => pointing && document.activeElement.blur(), true);
 
   document.addEventListener("htmx:error", ({ target }) => {
-    const form = target.closest?.("dialog form");
-    if (!form || form.querySelector(".unsent")) return;
-    const message = document.createElement("p");
-    message.className = "message error unsent";
-    message.role = "alert";
-    message.textContent = "Roundkeeper cannot be reached. What you typed is still here: try again in a moment.";
-    form.querySelector(".form-end")?.prepend(message);
+    explain(target, "Roundkeeper cannot be reached. What you typed is still here: try again in a moment.");
   });
+  document.addEventListener("htmx:response:error", ({ target, detail }) => explain(target, detail.ctx.text));
+
+  // A browser drops the connection, and the server's reason with it, when an upload is refused half way.
+  document.addEventListener("change", ({ target }) => {
+    if (!(target.files?.[0]?.size > target.dataset.mostBytes)) return;
+    target.value = "";
+    explain(target, target.dataset.tooLarge);
+  });
+}
+
+function explain(source, text) {
+  const end = source.closest?.("dialog form")?.querySelector(".form-end");
+  if (!end) return showNotice(text);
+  const message = document.createElement("p");
+  message.className = "message error unsent";
+  message.role = "alert";
+  message.textContent = text;
+  end.querySelector(".unsent")?.remove();
+  end.prepend(message);
 }

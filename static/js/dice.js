@@ -90,6 +90,7 @@ export function wireDice() {
   root.toggleAttribute("data-totals", Boolean(localStorage.getItem("totals")));
   document.addEventListener("drawn", paint);
   document.addEventListener("focusin", paint);
+  document.addEventListener("pointerdown", () => (sentAt = -Infinity));
   document.addEventListener("input", ({ target }) => {
     const entry = target.closest(".by-face")?.closest("[data-entry]");
     if (entry) enqueue(() => entry.isConnected && sendIfComplete(entry));

@@ -3,6 +3,8 @@ import { wireDice } from "./dice.js";
 import { followCurrentRow } from "./draw.js";
 import { goLive } from "./exchange.js";
 import { wireKeys } from "./keys.js";
+import { wireMapPlay } from "./map-play.js";
+import { wireReordering } from "./reorder.js";
 import { wireControls } from "./orders.js";
 
 // The order is the same for every GM screen, while the target is this screen's own.
@@ -20,4 +22,6 @@ wireControls();
 wireDice();
 wireKeys();
 wireDialogs();
+wireMapPlay();
+wireReordering();
 goLive();

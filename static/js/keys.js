@@ -38,17 +38,31 @@ async function onKey(name) {
   return press(name);
 }
 
+function listActionKeys() {
+  const rows = [...document.querySelectorAll(".actions [data-key]")].map((action) => {
+    const [row, term, key, meaning] = ["div", "dt", "kbd", "dd"].map((tag) => document.createElement(tag));
+    key.textContent = action.dataset.key;
+    meaning.textContent = action.firstChild.textContent;
+    term.append(key);
+    row.append(term, meaning);
+    return row;
+  });
+  document.getElementById("action-keys")?.replaceChildren(...rows);
+}
+
 export function wireKeys() {
+  document.addEventListener("click", ({ target }) => target.closest('[data-open="keys-dialog"]') && listActionKeys());
   document.addEventListener("keydown", (event) => {
     const { target } = event;
     const name = nameOf(event);
-    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-    if (target.matches("select") ? name !== "Enter" : isTyping(target)) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+    if (name === "Enter" && target.matches("input[data-field]")) return target.blur();
+    if (target.matches("select") ? !/^(Enter|\d)$/.test(name) : isTyping(target)) return;
     // A held Enter or Space would press a focused button again and again.
     if (event.repeat && !(name in ARROWS)) return name !== "Tab" && event.preventDefault();
     if (name === "Enter" && target.matches("button, a, summary")) return;
     if (name in ARROWS && target.matches(".log")) return;
-    if (!/^(\d|(Shift\+)?[A-Z]|\?|Enter|Escape|Backspace|Arrow\w+)$/.test(name)) return;
+    if (!/^(\d|(Shift\+)?[A-Z]|[?[\]]|Enter|Escape|Backspace|Arrow\w+)$/.test(name)) return;
     event.preventDefault();
     enqueue(() => onKey(name));
   });

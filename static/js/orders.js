@@ -47,15 +47,19 @@ export function wireControls() {
   document.addEventListener("pointerdown", () => (pointing = true));
   document.addEventListener("keydown", () => (pointing = false));
   document.addEventListener("change", ({ target }) => {
-    const { field } = target.dataset;
+    const { field, fills } = target.dataset;
     const { value } = target;
-    if (field) enqueue(() => redraft({ [field]: value }));
+    if (fills && value) {
+      const { command } = JSON.parse(fills);
+      enqueue(() => send({ command: { ...command, [field]: value } }));
+    } else if (field && !fills) enqueue(() => redraft({ [field]: value }));
     if (pointing && target.closest("#panel")) target.blur();
   });
 
   // A morph leaves a menu as the user last had it.
   document.addEventListener("drawn", () => {
     for (const menu of document.querySelectorAll("select[data-value]")) menu.value = menu.dataset.value;
+    for (const box of document.querySelectorAll("input[data-fills]:not(:focus)")) box.value = box.defaultValue;
   });
 
   document.addEventListener("click", ({ target }) => {

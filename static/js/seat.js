@@ -1,4 +1,5 @@
 import { draw } from "./draw.js";
+import { wireMapView } from "./map-view.js";
 import { listen } from "./stream.js";
 
 // The last alert is remembered across reloads, so that one turn buzzes once.
@@ -17,4 +18,5 @@ document.addEventListener("click", ({ target }) => {
   for (const each of document.querySelectorAll("[data-show]")) each.setAttribute("aria-pressed", each === tab);
 });
 document.addEventListener("drawn", alertOnce);
+wireMapView();
 listen(draw);

@@ -3,6 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.server import PHONE_HOST
+from tracker.engine.grids import GRIDS
+from tracker.queries.maps import UNIT
 
 
 class Room:
@@ -114,3 +116,36 @@ def new_encounter(gm, counts):
         gm.get_by_label(label, exact=True).fill(str(count))
     button(gm, "Prepare the fight").click()
     wait_until_live(gm)
+
+
+def map_of(page):
+    return page.get_by_role("region", name="Map")
+
+
+def token(page, name):
+    return map_of(page).get_by_role("img", name=name, exact=True)
+
+
+def spot(page, column, row):
+    """Where a space is on the screen, worked out here and not by the page's own script."""
+    settle(page)
+    hexes = page.locator("#map-pieces").get_attribute("data-kind") == "hex"
+    centre = GRIDS["hex" if hexes else "square"].centre((column, row))
+    to_screen = """([x, y]) => {
+        const point = new DOMPoint(x, y).matrixTransform(document.getElementById("map-view").getScreenCTM());
+        return [point.x, point.y];
+    }"""
+    return page.evaluate(to_screen, [value * UNIT for value in centre])
+
+
+def tap(page, column, row):
+    page.mouse.click(*spot(page, column, row))
+    settle(page)
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    page.mouse.up()
+    settle(page)

@@ -87,7 +87,7 @@ def test_a_change_from_another_device_keeps_typed_dice_and_the_target(room):
     gm = room.sample("Beyond")
     other = room.gm_device()
     other.goto(gm.url)
-    press(gm, "ArrowDown", "4")
+    press(gm, "ArrowUp", "ArrowUp", "4")
     target = gm.get_by_role("combobox", name="Target").input_value()
     rows(other).last.locator("[data-order]").last.click()
     expect(log(gm)).to_contain_text("is set by the GM: Healthy → Stunned")

@@ -35,3 +35,8 @@ def test_a_side_with_members_cannot_be_dropped():
     table = Table("beyond")
     table.do(SetSides(names=["Party", "Foes", "Locals"]))
     assert "Locals still has combatants" in table.add("Trader", "c").refusal(SetSides(names=["Party", "Foes"]))
+
+
+def test_a_lone_copy_becomes_number_one_when_a_second_arrives():
+    table = Table("beyond").add("Raider", kind="template", ids=["x"]).start()
+    assert names(table.add("Raider", kind="template", ids=["y"])) == {"x": "Raider 1", "y": "Raider 2"}

@@ -39,6 +39,7 @@ def test_a_number_to_roll_takes_its_plus_anywhere(text):
         (read_speed, "03-Feb", "not a Speed"),
         (read_range, "far", "not a range"),
         (read_careers, "Marine", "needs a name and a rating"),
+        (read_careers, "Marine 1 Spacer 2", "comma between"),
         (read_careers, "Marine 1, marine 2", "listed twice"),
         (read_bands, "6, 1, 12, 24", "no nearer"),
     ],

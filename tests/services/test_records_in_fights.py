@@ -1,13 +1,19 @@
 """How fights and records touch: copies, refreshes and what an ending leaves behind."""
 
+import json
+import re
+
+import pytest
 from django.urls import reverse
 
 from tests.screens import Phone, form_values, prepare
 from tests.services.test_play import attack
-from tracker.engine.commands.flow import Begin, End
-from tracker.engine.commands.roster import Refresh, Remove
+from tracker.engine.commands.flow import Begin, End, Reset
+from tracker.engine.commands.roster import Refresh, Remove, Unmask
+from tracker.models import Appearance
 from tracker.rulesets.beyond.overrides import SetWound
 from tracker.rulesets.beyond.sheets import CONDITION, Wound
+from tracker.rulesets.beyond.turns import Aim
 
 
 def submit(client, route, *args, **changes):
@@ -116,3 +122,68 @@ def test_a_form_opened_before_the_ending_does_not_heal_the_wound(gm, beyond, ski
 
 def test_a_named_character_is_in_one_running_fight_at_a_time(gm, beyond, skirmish):
     assert prepare(gm, beyond, ("Vesna", "a")).attempt(Begin()) == "Vesna is still in “Skirmish”. End that fight first."
+
+
+def test_a_refresh_keeps_what_was_edited_for_this_fight(gm, beyond, skirmish):
+    submit(gm, "combatant-edit", skirmish.pk, skirmish["Raider 1"].id, keep=[], defense=5)
+    submit(gm, "character-edit", skirmish["Raider 1"].record_id, melee=4, defense=2)
+    skirmish.do(Refresh())
+    raiders = [skirmish["Raider 1"], skirmish["Raider 2"]]
+    assert [(c.sheet.melee, c.sheet.defense, len(c.weapons)) for c in raiders] == [(4, 5, 0), (4, 2, 2)]
+
+
+@pytest.mark.parametrize("ended", [False, True])
+def test_a_reset_rehearsal_leaves_the_party_and_the_record_as_they_were(gm, beyond, skirmish, ended):
+    skirmish.do(attack(skirmish), typed="66")
+    skirmish.do(SetWound(who=skirmish["Vesna"].id, wound=Wound.WOUNDED))
+    if ended:
+        skirmish.do(End())
+    skirmish.do(Reset())
+    assert (skirmish.fight.phase, {c.wound for c in skirmish.fight.combatants}) == ("preparing", {Wound.HEALTHY})
+    assert recorded_wound(beyond) == Wound.HEALTHY
+    assert not Appearance.objects.exists()
+    skirmish.start()
+    assert "shoots" not in skirmish.board.text + Phone(beyond).page.text
+
+
+def test_a_reset_can_be_undone_with_its_log(skirmish):
+    skirmish.do(attack(skirmish), typed="66")
+    before = skirmish.fight
+    skirmish.do(Reset())
+    skirmish.press("undo")
+    assert skirmish.fight == before
+    assert "Vesna shoots" in skirmish.board.text
+
+
+def test_a_clone_is_the_encounter_as_it_was_prepared(gm, beyond, skirmish):
+    skirmish.do(attack(skirmish), typed="66")
+    gm.post(reverse("encounter-duplicate", args=[skirmish.pk]))
+    clone = beyond.encounters.get(name="Skirmish (copy)").read_fight()
+    assert (clone.phase, [(c.name, c.wound, c.initiative) for c in clone.combatants]) == (
+        "preparing",
+        [(name, Wound.HEALTHY, None) for name in ("Vesna", "Raider 1", "Raider 2")],
+    )
+    assert skirmish.fight.phase == "running"
+
+
+def test_players_get_the_alias_and_never_the_name_or_the_notes(gm, beyond):
+    screen, phone = prepare(gm, beyond, ("Raider captain", "b"), ("Guard", "a")), Phone(beyond)
+    captain = screen["Raider captain"].id
+    submit(gm, "combatant-edit", screen.pk, captain, alias="Masked figure", note="Flees at once")
+    submit(gm, "encounter-edit", screen.pk, notes="The hold is rigged")
+    screen.start(**{"Raider captain": "66"}).do(Aim(actor=captain))
+    screen.pick(target=captain)
+    assert "Flees at once" in screen.panel.text
+    assert "The hold is rigged" in screen.panel.text
+    assert "Masked figure aims." in phone.page.text
+    assert not re.search(r"captain|>Ra<|Flees|rigged", phone.page.html + phone.pushed)
+    screen.do(Unmask(who=captain))
+    assert "Masked figure turns out to be Raider captain." in phone.page.text
+
+
+def test_undoing_a_mistyped_roll_keeps_its_chips(skirmish):
+    skirmish.pick(band="3")
+    order = json.loads(skirmish.panel.by_id("roll")["data-order"])
+    skirmish.exchange({**order, "turn": skirmish.fight.turn, "reply": {"typed": "1111"}})
+    skirmish.press("undo")
+    assert "4d6, keep worst two" in skirmish.panel.text

@@ -4,12 +4,12 @@ from django.urls import reverse
 
 from tests.screens import Phone, make_character, prepare
 from tracker.models import User
-from tracker.services import install
+from tracker.services import install, maps
 from tracker.web.urls import urlpatterns
 
 # Routes that are not the GM's alone.
-OPEN = {"home", "gm-link", "join", "table", "table-stream"}
-SEATED = {"seat", "seat-change", "seat-stream"}
+OPEN = {"home", "gm-link", "join", "table", "table-stream", "table-terrain", "table-picture"}
+SEATED = {"seat", "seat-change", "seat-stream", "seat-terrain", "seat-picture"}
 ANY_GM = {"try", "campaign-new"}
 
 
@@ -17,6 +17,7 @@ ANY_GM = {"try", "campaign-new"}
 def routes(gm, beyond):
     vesna = make_character(beyond, "Vesna")
     screen = prepare(gm, beyond, ("Vesna", "a")).start()
+    maps.set_map(screen.encounter, beyond.game.blank_map, "map", picture=b"webp")
     owners = {"characters": vesna.pk, "weapons": beyond.weapons.first().pk, "encounters": screen.pk}
 
     def address(pattern):

@@ -37,9 +37,18 @@ def test_the_gm_can_pick_among_the_machines_addresses(gm, beyond, adapters, aske
     assert invite(gm, beyond, address=asked)[1].startswith(f"http://{used}:8742/")
 
 
-def test_with_no_reachable_address_there_is_no_qr_code_and_it_says_why(gm, beyond, adapters, monkeypatch):
-    adapters(lo="127.0.0.1", wlan0="192.168.1.20")
-    monkeypatch.setattr(network, "bound_host", "127.0.0.1")
+def test_with_no_network_there_is_no_qr_code_and_it_says_why(gm, beyond, adapters):
+    adapters(lo="127.0.0.1")
     page, _ = invite(gm, beyond)
     assert "<svg" not in page.html
-    assert "Phones cannot reach Roundkeeper" in page.text
+    assert "Join a Wi-Fi network" in page.text
+
+
+def test_a_server_kept_off_the_network_says_so_and_its_links_still_work_here(gm, beyond, adapters, monkeypatch):
+    adapters(lo="127.0.0.1", wlan0="192.168.1.20")
+    monkeypatch.setattr(network, "bound_host", "127.0.0.1")
+    page, link = invite(gm, beyond)
+    assert "Phones cannot reach Roundkeeper yet" in page.text
+    assert link.startswith("http://localhost:8742/")
+    for_phones = link.replace("localhost", "192.168.1.20")
+    assert segno.make(for_phones, error="m").svg_inline(omitsize=True, light="#fff", border=3) in page.html

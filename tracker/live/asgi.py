@@ -5,6 +5,7 @@ finished.
 """
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
@@ -23,6 +24,7 @@ Send = Callable[[Message], Awaitable[None]]
 BODY_SECONDS = 20
 PING_SECONDS = 2
 THREADS = 4
+_TAKES_PICTURE = re.compile(r"/encounters/\d+/map/")
 _FEED = "roundkeeper.feed"
 
 
@@ -44,7 +46,7 @@ class Application:
         except TimeoutError:
             return await _refuse(send, 408, "The request took too long to arrive. Nothing was changed.")
         except OverflowError:
-            return await _refuse(send, 413, "A request can be 1 MB at most. Nothing was changed.")
+            return await _refuse(send, 413, "A request can be 1 MB at most, and a picture 10 MB. Nothing was changed.")
         except ConnectionError:
             return None
 
@@ -66,7 +68,8 @@ class Application:
 
 
 async def _read_body(scope: Message, receive: Receive) -> bytes:
-    if int(dict(scope["headers"]).get(b"content-length", 0)) > limits.REQUEST_BYTES:
+    most = limits.REQUEST_BYTES + (limits.PICTURE_BYTES if _TAKES_PICTURE.fullmatch(scope["path"]) else 0)
+    if int(dict(scope["headers"]).get(b"content-length", 0)) > most:
         raise OverflowError
     body = bytearray()
     while True:
@@ -74,7 +77,7 @@ async def _read_body(scope: Message, receive: Receive) -> bytes:
         if message["type"] == "http.disconnect":
             raise ConnectionError
         body += message.get("body", b"")
-        if len(body) > limits.REQUEST_BYTES:
+        if len(body) > most:
             raise OverflowError
         if not message.get("more_body"):
             return bytes(body)

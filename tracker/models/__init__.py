@@ -1,5 +1,5 @@
 from tracker.models.campaigns import Campaign, Membership, Seat, User
-from tracker.models.encounters import Appearance, Encounter, JournalEntry, Receipt
+from tracker.models.encounters import Appearance, Encounter, JournalEntry, Picture, Receipt
 from tracker.models.roster import Character, WeaponProfile
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Encounter",
     "JournalEntry",
     "Membership",
+    "Picture",
     "Receipt",
     "Seat",
     "User",

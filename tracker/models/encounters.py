@@ -1,5 +1,6 @@
 """A fight and its journal."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -44,6 +45,12 @@ class Encounter(Record):
     def read_fight(self) -> Fight[Any]:
         return _fight_in(self.campaign.game_key, bytes(self.latest.state))
 
+    def read_prepared_fight(self) -> Fight[Any]:
+        """The fight as it stood just before it began. A map that came only later is kept."""
+        prepared = self.entries.filter(status=JournalEntry.Status.STANDS, turn__startswith="preparing").latest("pk")
+        fight = _fight_in(self.campaign.game_key, bytes(prepared.state))
+        return replace(fight, map=fight.map or self.read_fight().map)
+
     def read_pending(self) -> Pending | None:
         return PENDING.load(self.pending) if self.pending else None
 
@@ -76,6 +83,8 @@ class JournalEntry(models.Model):
     # Whether it has a line for each log. The players' log counts only its own lines, or its length would leak.
     in_gm_log = models.BooleanField()
     in_public_log = models.BooleanField()
+    # The log shows only entries after this one, so that a reset leaves no trace of the rehearsal.
+    log_after = models.PositiveBigIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -111,3 +120,14 @@ class Appearance(models.Model):
 
     def __str__(self) -> str:
         return f"{self.character} in {self.encounter}"
+
+
+class Picture(models.Model):
+    """A map's picture. Fights refer to it by `uid`, and it is never changed."""
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="pictures")
+    uid = models.CharField(max_length=40, db_index=True)
+    webp = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.uid

@@ -1,14 +1,17 @@
 """The board: what everyone in one audience sees of a fight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from tracker.engine.controls import Button, Field, Status
+from tracker.engine.commands.ordering import StepIn
+from tracker.engine.controls import Button, Field, Part, Status, Tag, order_for
+from tracker.engine.effects import duration
 from tracker.engine.game import Game
-from tracker.engine.state import Combatant, Fight
+from tracker.engine.state import Combatant, Effect, Fight
 from tracker.engine.visibility import Eyes
 from tracker.models import Encounter
 from tracker.queries.log import Log, recent_log
+from tracker.queries.maps import MapView, map_of
 
 PHASE_NAMES = {"preparing": "Preparing", "initiative": "Initiative", "ended": "Fight over"}
 
@@ -34,6 +37,7 @@ class Row:
     ticked: bool
     out: bool
     hidden: bool
+    grouped: bool
     pickable: bool
     button: Button | None
 
@@ -53,10 +57,12 @@ class Board:
     title: str
     phase: str
     stage: str
+    situation: tuple[Part, ...]
     turn: str
     current: str
     rows: tuple[Row, ...]
     log: Log
+    map: MapView | None
 
 
 def known_to(eyes: Eyes, encounter: Encounter) -> Board:
@@ -66,17 +72,19 @@ def known_to(eyes: Eyes, encounter: Encounter) -> Board:
         title=encounter.name,
         phase=fight.phase,
         stage=PHASE_NAMES.get(fight.phase, f"Round {fight.round}"),
+        situation=game.presenter.situation(fight, eyes),
         turn=fight.turn,
         current=current.called if current else "",
         rows=rows_of(game, fight, eyes),
         log=recent_log(encounter, eyes),
+        map=map_of(fight),
     )
 
 
 def rows_of(game: Game, fight: Fight[Any], eyes: Eyes) -> tuple[Row, ...]:
     order = game.rules.order(fight)
     upcoming = order.upcoming(fight) if fight.phase == "running" and (eyes.gm or fight.current) else None
-    by_side = not order.rolled or fight.phase == "preparing"
+    by_side = order.lists_by_side(fight)
     combatants = sorted(fight.combatants, key=lambda c: c.side) if by_side else fight.combatants
     headings = {}
     for side in fight.sides if by_side else ():
@@ -90,17 +98,39 @@ def rows_of(game: Game, fight: Fight[Any], eyes: Eyes) -> tuple[Row, ...]:
             token=token_of(fight, c),
             heading=headings.get(c.id, ""),
             initiative="" if by_side else "–" if c.initiative is None else str(c.initiative),
-            status=game.presenter.status(fight, c, eyes),
+            status=status_of(game, fight, c, eyes),
             current=c.id == fight.current,
             next=c.id != fight.current and c is upcoming,
             ticked=by_side and c.acted and fight.phase == "running",
             out=not c.able,
             hidden=c.hidden,
+            grouped=eyes.gm and bool(c.group),
             pickable=eyes.gm,
-            button=game.presenter.row_button(fight, c) if eyes.gm else None,
+            button=_row_button(game, fight, c) if eyes.gm else None,
         )
         for c in combatants
     )
+
+
+def _row_button(game: Game, fight: Fight[Any], combatant: Combatant) -> Button | None:
+    if combatant.holding and combatant.able and fight.phase == "running":
+        return Button(label="Step in", order=order_for(StepIn(actor=combatant.id)))
+    return game.presenter.row_button(fight, combatant)
+
+
+def effect_text(game: Game, fight: Fight[Any], effect: Effect) -> str:
+    shift = game.presenter.shift_name(effect.value) + (" to attackers" if effect.rolls == "against" else "")
+    return " · ".join(filter(None, [effect.name, shift if effect.value else "", duration(effect, fight)]))
+
+
+def status_of(game: Game, fight: Fight[Any], combatant: Combatant, eyes: Eyes) -> Status:
+    status = game.presenter.status(fight, combatant, eyes)
+    tags = (
+        *([Tag("Holding", "accent")] if combatant.holding else []),
+        *(Tag(effect_text(game, fight, effect), "warn") for effect in combatant.effects),
+        *([Tag(f"Seen as {combatant.alias}")] if combatant.alias else []),
+    )
+    return replace(status, tags=status.tags + tags) if tags else status
 
 
 def token_of(fight: Fight[Any], combatant: Combatant) -> Token:
@@ -112,7 +142,7 @@ def card_of(game: Game, fight: Fight[Any], combatant: Combatant, eyes: Eyes) -> 
         id=combatant.id,
         name=combatant.name,
         token=token_of(fight, combatant),
-        status=game.presenter.status(fight, combatant, eyes),
+        status=status_of(game, fight, combatant, eyes),
         headline=game.presenter.headline(fight, combatant),
         sheet=game.presenter.sheet(fight, combatant),
     )

@@ -2,21 +2,21 @@
 
 import json
 from dataclasses import dataclass
+from typing import Any
 
 from tracker.engine.commands.flow import Begin, NextTurn, Start
+from tracker.engine.commands.offstage import BringIn, DropReserve, SetAbsent
 from tracker.engine.commands.roster import Refresh
 from tracker.engine.controls import Button, order_for
+from tracker.engine.orders import head_count
+from tracker.engine.state import Fight
 from tracker.engine.visibility import GM
 from tracker.models import Encounter
 from tracker.queries.board import Board, known_to
 
 FORWARD = {
     "preparing": Button(label="Start fight", key="N", order=order_for(Begin())),
-    "initiative": Button(
-        label="Roll the rest and start",
-        key="N",
-        order=json.dumps({"command": Start().model_dump(), "reply": {"roll": "rest"}}),
-    ),
+    "initiative": Button(label="Roll the rest and start", key="N", order=order_for(Start(), app_dice=True)),
     "running": Button(label="Next turn", key="N", order=order_for(NextTurn())),
 }
 
@@ -25,6 +25,16 @@ FORWARD = {
 class HistoryStep:
     label: str
     order: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Waiting:
+    """A reserve, or someone absent."""
+
+    heading: str
+    who: str
+    due: bool = False
+    buttons: tuple[Button, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +49,8 @@ class GmBoard:
     redo: HistoryStep | None
     forward: Button | None
     refresh: Button | None
+    waiting: tuple[Waiting, ...]
+    notes: str
 
 
 def gm_board(encounter: Encounter, phones: int) -> GmBoard:
@@ -52,15 +64,44 @@ def gm_board(encounter: Encounter, phones: int) -> GmBoard:
         phones=phones,
         undo=HistoryStep(head.label, json.dumps({"do": "undo", "entry": head.pk})) if head.parent_id else None,
         redo=HistoryStep(redoable.label, json.dumps({"do": "redo", "entry": redoable.pk})) if redoable else None,
+        waiting=_waiting(encounter.read_fight()),
+        notes=encounter.notes,
         forward=FORWARD.get(encounter.phase),
         refresh=Button(label="Refresh the fight", order=order_for(Refresh())) if _is_outdated(encounter) else None,
     )
+
+
+def _waiting(fight: Fight[Any]) -> tuple[Waiting, ...]:
+    if fight.phase == "ended":
+        return ()
+    reserves = (
+        Waiting(
+            heading="Reserve · due now" if due <= fight.round else f"Reserve · due round {due}",
+            who=head_count(wave),
+            due=due <= fight.round,
+            buttons=(
+                Button(label="Drop", order=order_for(DropReserve(due=due))),
+                Button(label="Bring in", order=order_for(BringIn(due=due), app_dice=True)),
+            ),
+        )
+        for due, wave in fight.reserves().items()
+    )
+    absent = (
+        Waiting(
+            heading="Absent",
+            who=c.name,
+            buttons=(Button(label="Is here", order=order_for(SetAbsent(who=c.id, absent=False))),),
+        )
+        for c in fight.offstage
+        if c.away == "absent"
+    )
+    return *reserves, *absent
 
 
 def _is_outdated(encounter: Encounter) -> bool:
     fight, campaign = encounter.read_fight(), encounter.campaign
     if fight.phase == "ended":
         return False
-    held = {(c.record_id, c.record_version) for c in fight.combatants}
+    held = {(c.record_id, c.record_version) for c in fight.everyone}
     present = campaign.characters.filter(pk__in={pk for pk, _ in held}).order_by().values_list("pk", "version")
     return fight.settings != campaign.read_settings() or not held <= set(present)

@@ -38,7 +38,7 @@ def lines_of(uid: str, packed_events: bytes | memoryview, eyes: Eyes) -> list[Lo
 
 
 def recent_log(encounter: Encounter, eyes: Eyes) -> Log:
-    standing = encounter.entries.filter(status=JournalEntry.Status.STANDS)
+    standing = encounter.entries.filter(status=JournalEntry.Status.STANDS, pk__gt=encounter.latest.log_after)
     entries = standing.filter(in_gm_log=True) if eyes.gm else standing.filter(in_public_log=True)
     lines: list[LogLine] = []
     result = None

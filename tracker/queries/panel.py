@@ -1,12 +1,12 @@
 """The action panel, which is each screen's own: it depends on what that screen has drafted."""
 
 import json
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 from tracker.engine.commands.flow import RollInitiative
-from tracker.engine.commands.roster import Hide, Remove
-from tracker.engine.controls import Actions, Button, Draft, Field, drafting, order_for
+from tracker.engine.commands.ordering import Hold
+from tracker.engine.controls import Actions, Button, Draft, Field, order_for
 from tracker.engine.game import Game
 from tracker.engine.orders import initiative_prompt
 from tracker.engine.pending import Pending
@@ -17,6 +17,8 @@ from tracker.engine.story import Roll, Story
 from tracker.engine.visibility import GM
 from tracker.models import Encounter
 from tracker.queries.board import Card, card_of
+from tracker.queries.maps import Overlay, overlay_of
+from tracker.queries.selected import Selected, selected_card
 
 
 @dataclass(frozen=True)
@@ -57,13 +59,6 @@ class InProgress:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Selected:
-    card: Card
-    overrides: tuple[Field, ...]
-    buttons: tuple[Button, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
 class Panel:
     phase: str
     turn_token: str
@@ -74,6 +69,8 @@ class Panel:
     selected: Selected | None
     fight_controls: tuple[Field, ...]
     targets: tuple[str, ...]
+    questions: tuple[Field, ...]
+    overlay: Overlay
 
 
 def gm_panel(encounter: Encounter, draft: Draft, result: Story | None) -> Panel:
@@ -81,7 +78,8 @@ def gm_panel(encounter: Encounter, draft: Draft, result: Story | None) -> Panel:
     actor = fight.find(draft.get("actor")) or fight.find(fight.current)
     turn = _turn(game, fight, actor, draft, result) if actor and fight.phase == "running" else None
     targets = turn.actions.composer.targets if turn and turn.actions.composer and not pending else ()
-    selected = fight.find(draft.get("target")) or fight.find(next(iter(targets), None)) or actor
+    just_hit = fight.find(actor.last_target) if actor and result else None
+    selected = fight.find(draft.get("target")) or fight.find(next(iter(targets), None)) or just_hit or actor
     return Panel(
         phase=fight.phase,
         turn_token=fight.turn,
@@ -89,14 +87,22 @@ def gm_panel(encounter: Encounter, draft: Draft, result: Story | None) -> Panel:
         turn=turn,
         in_progress=_in_progress(game, fight, pending) if pending else None,
         initiative=_initiative(game, fight),
-        selected=_selected(game, fight, selected) if selected and fight.phase != "ended" else None,
+        selected=selected_card(encounter, fight, selected) if selected and fight.phase != "ended" else None,
         fight_controls=game.presenter.fight_controls(fight) if fight.phase != "ended" else (),
+        questions=game.presenter.questions(fight) if fight.phase == "running" else (),
+        overlay=overlay_of(
+            fight, actor, turn.actions if turn and not pending else None, _to_place(fight, draft, actor)
+        ),
         targets=targets or ((selected.id,) if selected and selected is not actor else ()),
     )
 
 
 def _turn(game: Game, fight: Fight[Any], actor: Combatant, draft: Draft, result: Story | None) -> Turn:
     actions = game.presenter.actions(fight, actor, draft, GM)
+    if game.rules.order(fight).rolled:
+        hold = Hold(actor=actor.id)
+        button = Button(label="Hold", key="H", order=order_for(hold), why_not=hold.objection(fight, actor))
+        actions = replace(actions, buttons=(*actions.buttons, button))
     command = actions.composer.command if actions.composer else None
     if command and draft.get("anyway"):
         command = command.model_copy(update={"anyway": True})
@@ -136,24 +142,20 @@ def _in_progress(game: Game, fight: Fight[Any], pending: Pending) -> InProgress:
 def _initiative(game: Game, fight: Fight[Any]) -> tuple[Question, ...]:
     if fight.phase not in ("initiative", "running") or not game.rules.order(fight).rolled:
         return ()
-    waiting = [c for c in fight.combatants if c.initiative is None]
+    groups = {c.group or c.id: fight.group_of(c) for c in fight.combatants if c.initiative is None}.values()
     return tuple(
-        Question(f"initiative-{c.id}", initiative_prompt(c), order_for(RollInitiative(who=c.id))) for c in waiting
+        Question(f"initiative-{first.id}", initiative_prompt(group), order_for(RollInitiative(who=first.id)))
+        for group in groups
+        for first in [next(member for member in group if member.initiative is None)]
     )
 
 
-def _selected(game: Game, fight: Fight[Any], combatant: Combatant) -> Selected:
-    who = combatant.id
-    buttons = [
-        Button(
-            label="Reveal" if combatant.hidden else "Hide", order=order_for(Hide(who=who, hidden=not combatant.hidden))
-        ),
-        Button(label="Remove", order=order_for(Remove(who=who))),
-    ]
-    if fight.phase == "running" and who != fight.current:
-        buttons.insert(0, Button(label="Act out of turn", draft=drafting(actor=who, action="attack")))
-    return Selected(
-        card=card_of(game, fight, combatant, GM),
-        overrides=game.presenter.overrides(fight, combatant),
-        buttons=tuple(buttons),
-    )
+def _to_place(fight: Fight[Any], draft: Draft, actor: Combatant | None) -> Combatant | None:
+    """Whom a tap on the map puts down. Before the first round, taps work through everyone who is not on it yet."""
+    picked: Combatant | None = fight.find(draft.get("target"))
+    if asked_for := fight.find(draft.get("place")):
+        return cast(Combatant, asked_for)
+    if actor:
+        return None if actor.at else actor
+    unplaced: list[Combatant] = [c for c in fight.combatants if not c.at]
+    return picked if picked in unplaced else next(iter(unplaced), picked)

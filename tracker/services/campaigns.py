@@ -1,9 +1,15 @@
 """Making and changing campaigns."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from tracker.engine.commands.flow import Begin, Start
-from tracker.engine.game import Game
+from tracker.engine.commands.mapping import Move, SetMap
+from tracker.engine.commands.offstage import HoldBack
+from tracker.engine.commands.ordering import SetInitiative
+from tracker.engine.game import Game, Sample
+from tracker.engine.play import Command
+from tracker.engine.state import Fight
 from tracker.models import Campaign, Encounter, User
 from tracker.services import play, roster
 from tracker.services.encounters import Pick, create_encounter, new_id
@@ -57,9 +63,20 @@ def create_sample(gm: User, game: Game) -> Encounter:
         roster.stock(campaign, (), sample.characters)
         picks = [Pick(campaign.characters.get(name=e.name), e.side, e.copies, e.hidden) for e in sample.lineup]
         encounter = create_encounter(campaign, sample.encounter, picks)
-        play.run(encounter, Begin(), new_id())
+        for command in (*_sample_layout(sample, encounter.read_fight()), Begin()):
+            play.run(encounter, command, new_id())
         encounter.refresh_from_db()
         if encounter.phase == "initiative":
             play.run(encounter, Start(), new_id(), Reply(roll="rest"))
         encounter.refresh_from_db()
     return encounter
+
+
+def _sample_layout(sample: Sample, fight: Fight[Any]) -> Iterator[Command]:
+    if sample.map:
+        yield SetMap(map=sample.map)
+    for entry in sample.lineup:
+        ids = [c.id for c in fight.combatants if (c.stem, c.side) == (entry.name, entry.side)]
+        yield from (Move(actor=id, to=space) for id, space in zip(ids, entry.spaces, strict=False))
+        yield from (SetInitiative(who=id, total=total) for id, total in zip(ids, entry.initiatives, strict=False))
+        yield from (HoldBack(who=id, due=entry.due) for id in ids if entry.due)

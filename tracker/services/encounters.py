@@ -3,13 +3,16 @@
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from tracker.engine.commands.roster import Add, Arrival
 from tracker.engine.pending import Pending
 from tracker.engine.play import Done
+from tracker.engine.state import Fight
 from tracker.models import Campaign, Character, Encounter
 from tracker.services import journal, play
 from tracker.services.requests import Reply
+from tracker.services.roster import copy_name
 from tracker.services.writing import writing
 
 
@@ -25,20 +28,37 @@ def new_id() -> str:
     return secrets.token_hex(6)
 
 
-def create_encounter(campaign: Campaign, name: str, picks: Iterable[Pick] = ()) -> Encounter:
+def _open(campaign: Campaign, fight: Fight[Any], **record: str) -> Encounter:
+    encounter = campaign.encounters.create(**record)
+    journal.append(encounter, play.GM, Pending(id=new_id(), command={}), Done(fight, (), "making the encounter"))
+    encounter.save()
+    return encounter
+
+
+def create_encounter(campaign: Campaign, name: str, picks: Iterable[Pick] = (), *, grouped: bool = False) -> Encounter:
     with writing():
-        encounter = campaign.encounters.create(name=name)
-        fight = campaign.game.rules.new_fight(campaign.settings)
-        journal.append(encounter, play.GM, Pending(id=new_id(), command={}), Done(fight, (), "making the encounter"))
-        encounter.save()
+        encounter = _open(campaign, campaign.game.rules.new_fight(campaign.settings), name=name)
         if picks := list(picks):
-            add_combatants(encounter, picks, new_id())
+            add_combatants(encounter, picks, new_id(), grouped=grouped)
         encounter.refresh_from_db()
     return encounter
 
 
+def clone_encounter(original: Encounter) -> Encounter:
+    """A copy of the encounter as it was prepared, with none of its play."""
+    with writing():
+        name = copy_name(original.name, original.campaign.encounters.all())
+        return _open(original.campaign, original.read_prepared_fight(), name=name, notes=original.notes)
+
+
 def add_combatants(
-    encounter: Encounter, picks: Iterable[Pick], request_id: str, *, roll_initiative: bool = False
+    encounter: Encounter,
+    picks: Iterable[Pick],
+    request_id: str,
+    *,
+    roll_initiative: bool = False,
+    grouped: bool = False,
+    due: int | None = None,
 ) -> None:
     arrivals = tuple(
         Arrival(
@@ -49,7 +69,8 @@ def add_combatants(
         )
         for pick in picks
     )
-    play.run(encounter, Add(arrivals=arrivals, roll_initiative=roll_initiative), request_id, Reply(roll="rest"))
+    command = Add(arrivals=arrivals, roll_initiative=roll_initiative, grouped=grouped, due=due)
+    play.run(encounter, command, request_id, Reply(roll="rest"))
 
 
 def describe_encounter(encounter: Encounter, *, name: str, notes: str) -> None:

@@ -17,8 +17,13 @@ Status = JournalEntry.Status
 def append(encounter: Encounter, actor: str, action: Pending, done: Done[Any]) -> None:
     rules = encounter.campaign.game.rules
     encounter.entries.filter(status=Status.UNDONE).update(status=Status.ABANDONED)
+    parent = encounter.head
+    is_reset = done.state.phase == "preparing" and encounter.phase != "preparing"
+    if is_reset:
+        encounter.pending = None
     entry = encounter.entries.create(
-        parent=encounter.head,
+        parent=parent,
+        log_after=0 if parent is None else parent.pk if is_reset else parent.log_after,
         uid=secrets.token_hex(6),
         turn=done.state.turn,
         actor=actor,

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from tracker.engine.commands.flow import Begin, Cancelled
+from tracker.engine.commands.flow import Begin, Cancelled, Reset
 from tracker.engine.commands.roster import Refresh
 from tracker.engine.pending import PENDING, Pending
 from tracker.engine.play import Command, Done, Needs, Refused, step, step_with_app_dice
@@ -87,11 +87,13 @@ def _parse(encounter: Encounter, request: Request) -> Command:
 def _start(encounter: Encounter, command: Command, request_id: str, reply: Reply | None, actor: str) -> None:
     if isinstance(command, Begin | Refresh):
         command = _with_records(encounter, command)
+    if isinstance(command, Reset):
+        command = Reset(prepared=encounter.campaign.game.rules.fight_format.dump(encounter.read_prepared_fight()))
     _continue(encounter, Pending(id=request_id, command=command.model_dump(mode="json")), reply, actor)
 
 
 def _with_records(encounter: Encounter, command: Begin | Refresh) -> Command:
-    ids = {combatant.record_id for combatant in encounter.read_fight().combatants}
+    ids = {combatant.record_id for combatant in encounter.read_fight().everyone}
     characters = encounter.campaign.characters.filter(pk__in=ids).prefetch_related("weapons")
     recruits = tuple(character.as_recruit() for character in characters)
     return command.model_copy(update={"recruits": recruits, "settings": encounter.campaign.settings})

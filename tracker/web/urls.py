@@ -1,10 +1,12 @@
 from django.urls import path
 
-from tracker.web.views import campaigns, encounters, errors, fight, home, invite, players, roster
+from tracker.web.views import campaigns, encounters, errors, fight, home, invite, maps, players, roster
 
 handler400 = errors.bad_request
 handler404 = errors.not_found
 handler500 = errors.server_error
+
+LAYERS = ("terrain", "picture")
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -40,6 +42,16 @@ urlpatterns = [
     path("encounters/<int:pk>/add/", encounters.add, name="fight-add"),
     path("encounters/<int:pk>/sides/", encounters.sides, name="fight-sides"),
     path("encounters/<int:pk>/combatants/<slug:who>/", encounters.edit_combatant, name="combatant-edit"),
+    path("encounters/<int:pk>/combatants/<slug:who>/condition/", encounters.add_effect, name="effect-new"),
+    path("encounters/<int:pk>/duplicate/", encounters.duplicate, name="encounter-duplicate"),
+    path("encounters/<int:pk>/map/", maps.edit, name="fight-map"),
+    # Each live page finds these two beside itself.
+    *(path(f"encounters/<int:pk>/{layer}/", maps.for_gm, {"layer": layer}, name=f"fight-{layer}") for layer in LAYERS),
+    *(path(f"play/<int:pk>/{layer}/", maps.for_seat, {"layer": layer}, name=f"seat-{layer}") for layer in LAYERS),
+    *(
+        path(f"table/<slug:token>/{layer}/", maps.for_table, {"layer": layer}, name=f"table-{layer}")
+        for layer in LAYERS
+    ),
     path("join/<slug:token>/", players.join, name="join"),
     path("play/<int:pk>/", players.seat_page, name="seat"),
     path("play/<int:pk>/seat/", players.change_seat, name="seat-change"),

@@ -4,7 +4,7 @@ from typing import Any
 
 import filelock
 from django.conf import settings
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
 from django.db import DatabaseError
 from django.urls import reverse
 
@@ -35,11 +35,11 @@ class Command(DataCommand):
                 install.collect_static()
                 server.run(listener, lambda: self._announce(host, listener.getsockname()[1], no_browser))
         except filelock.Timeout as error:
-            raise CommandError(f"Roundkeeper is already running on the data in {settings.DATA_DIR}.") from error
+            raise SystemExit(f"Roundkeeper is already running on the data in {settings.DATA_DIR}.") from error
         except DatabaseError as error:
-            raise CommandError(f"Cannot open the database in {settings.DATA_DIR}: {error}.") from error
+            raise SystemExit(f"Cannot open the database in {settings.DATA_DIR}: {error}.") from error
         except (server.CannotListen, Rejected) as error:
-            raise CommandError(str(error)) from error
+            raise SystemExit(str(error)) from error
 
     def _announce(self, host: str, port: int, no_browser: bool) -> None:
         local = (

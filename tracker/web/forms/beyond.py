@@ -43,6 +43,10 @@ class SettingsForm(DocumentForm[Settings]):
     strong_margin = _rating("Strong success", 0, "Beating Defense by this much adds a step. Use 0 for never.")
     bands = ReadField(read_bands, label="Range bands", help_text=BANDS_HELP)
     zero_g_careers = ReadField(read_names, label="Careers at home in zero-g", required=False, help_text="With commas.")
+    dying_clock = _rating(
+        "Dying clock", 0, "Rounds before you are asked about a Down player character. Use 0 for none."
+    )
+    run_keeps_action = forms.BooleanField(label="A runner keeps its action, with 1 Noise", required=False)
     one_extra_die = forms.BooleanField(label="Never more than one extra die for Signal or Noise", required=False)
     heavy_adds_step = forms.BooleanField(label="A heavy weapon adds a step", required=False)
     stunned_clears = forms.BooleanField(label="Stunned clears with the next action", required=False)
@@ -104,7 +108,7 @@ class SheetForm(DocumentForm[Sheet]):
             "edges": _listed(sheet.edges, "\n"),
             "drawbacks": _listed(sheet.drawbacks, "\n"),
         }
-        self.fields["defense"].help_text = f"The base of {self.settings.defense_base} is added."
+        self.fields["defense"].help_text = f"Base {self.settings.defense_base} is added."
         self.keys = {f"attribute_{attribute.key}": attribute.key for attribute in self.settings.attributes}
         for field, key in self.keys.items():
             self.fields[field] = _rating(self.settings.attribute(key).name)

@@ -8,6 +8,8 @@ from django.db.models import Case, When
 from django.http import QueryDict
 
 from tracker.engine import limits
+from tracker.engine.commands.conditions import MOST_VALUE, AddEffect
+from tracker.engine.game import Game
 from tracker.engine.state import SIDE_IDS, Armament, Combatant, Fight, Side
 from tracker.models import Campaign, Character
 from tracker.queries.records import Listed, listed_characters, matching
@@ -38,7 +40,7 @@ class LineupForm(CommandForm):
     def __init__(self, data: QueryDict | None, *, campaign: Campaign, fight: Fight[Any], search: str = "") -> None:
         super().__init__(data)
         self.sides, self.search = fight.sides, search
-        present = [c.record_id for c in fight.combatants if c.kind != "template"]
+        present = [c.record_id for c in fight.everyone if c.kind != "template" and c.away != "left"]
         party_first = Case(
             When(kind=Character.Kind.PLAYER, then=0), When(kind=Character.Kind.TEMPLATE, then=1), default=2
         )
@@ -50,6 +52,12 @@ class LineupForm(CommandForm):
         for character, listed in zip(self.characters, listed_characters(campaign, self.characters), strict=True):
             if listed.readable:
                 self._add_row(character, listed, party_comes=not fight.combatants)
+        if campaign.game.rules.order(fight).rolled:
+            self.fields["grouped"] = forms.BooleanField(label="Copies share one initiative roll", required=False)
+        if fight.combatants:
+            self.fields["due"] = forms.IntegerField(
+                label="Keep in reserve until round", required=False, min_value=1, max_value=limits.ROUNDS
+            )
         if fight.phase == "running" and campaign.game.rules.order(fight).rolled:
             self.fields["roll_initiative"] = forms.BooleanField(
                 label="Roll their initiative with app dice", required=False, initial=True
@@ -73,6 +81,13 @@ class LineupForm(CommandForm):
         choices = [("", "Not in this fight"), *((side.id, side.name) for side in self.sides)]
         menu = forms.ChoiceField(choices=choices, required=False, initial=self.sides[0].id if comes else "")
         self.individuals.append(LineupRow(listed, [add(f"side_{pk}", menu, "form-select", f"{name}: side")], hidden))
+
+    @property
+    def option_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("grouped", "roll_initiative", "due") if name in self.fields]
+
+    def options(self) -> dict[str, Any]:
+        return {field.name: self.cleaned_data[field.name] for field in self.option_fields}
 
     def picks(self) -> list[Pick]:
         values = self.cleaned_data
@@ -113,13 +128,20 @@ class SidesForm(CommandForm):
 
 class CombatantForm(CommandForm):
     name = name_field()
+    alias = name_field("Alias", required=False, help_text="What players see in place of its name.")
+    note = forms.CharField(
+        label="Private note",
+        required=False,
+        max_length=limits.COMBATANT_NOTE_LENGTH,
+        widget=forms.Textarea({"rows": 2}),
+    )
 
     def __init__(self, data: QueryDict | None, *, fight: Fight[Any], combatant: Combatant) -> None:
-        super().__init__(data, initial={"name": combatant.name, "side": combatant.side})
+        super().__init__(data, initial={name: getattr(combatant, name) for name in ("name", "side", "alias", "note")})
         self.fields["side"] = forms.ChoiceField(choices=[(side.id, side.name) for side in fight.sides])
 
     def layout(self) -> list[Any]:
-        return ["once", side_by_side("name", "side", wide=True)]
+        return ["once", side_by_side("name", "side", "alias", "note", wide=True)]
 
 
 class CombatantWeaponsForm(PartForm):
@@ -142,3 +164,35 @@ class CombatantWeaponsForm(PartForm):
 
     def new_weapons(self) -> tuple[Armament, ...]:
         return tuple(weapon.as_armament() for weapon in self.offered.filter(name=self.cleaned_data["give"]))
+
+
+class EffectForm(CommandForm):
+    name = forms.CharField(max_length=limits.NAME_LENGTH, widget=forms.TextInput({"autofocus": True}))
+    until = forms.ChoiceField(
+        label="Lasts",
+        choices=[
+            ("removed", "Until it is removed"),
+            ("rounds", "For some rounds"),
+            ("turn-start", "Until the start of someone’s turn"),
+            ("turn-end", "Until the end of someone’s turn"),
+            ("next-turn-end", "Until the end of someone’s next turn"),
+        ],
+    )
+    rounds = forms.IntegerField(label="How many rounds", initial=1, min_value=1, max_value=limits.ROUNDS)
+    rolls = forms.ChoiceField(label="On", choices=[("own", "Its own rolls"), ("against", "Attacks against it")])
+
+    def __init__(self, data: QueryDict | None, *, game: Game, fight: Fight[Any], holder: Combatant) -> None:
+        super().__init__(data, initial={"anchor": holder.id, "value": 0})
+        self.holder = holder
+        self.fields["anchor"] = forms.ChoiceField(
+            label="Whose turn", choices=[(c.id, c.called) for c in fight.combatants]
+        )
+        shifts = [(n, game.presenter.shift_name(n) if n else "Nothing") for n in range(MOST_VALUE, -MOST_VALUE - 1, -1)]
+        self.fields["value"] = forms.TypedChoiceField(label="Carries", choices=shifts, coerce=int)
+
+    def layout(self) -> list[Any]:
+        return ["once", "name", side_by_side("value", "rolls", "until", "rounds", "anchor", wide=True)]
+
+    def command(self) -> AddEffect:
+        values = {name: value for name, value in self.cleaned_data.items() if name != "once"}
+        return AddEffect(who=self.holder.id, id=new_id(), **values)

@@ -1,14 +1,17 @@
 """Preparing encounters, and the forms that open over the GM's screen."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from tracker.engine.commands.roster import Edit, SetSides
+from tracker.engine.state import Combatant, Fight
 from tracker.services import encounters, play
 from tracker.web import access
 from tracker.web.forms import game_forms
-from tracker.web.forms.fights import CombatantForm, CombatantWeaponsForm, LineupForm, SidesForm
+from tracker.web.forms.fights import CombatantForm, CombatantWeaponsForm, EffectForm, LineupForm, SidesForm
 from tracker.web.forms.records import NameForm, NotesForm
 from tracker.web.views.shared import close_dialog, dialog, list_page, posted, saved, set_archived
 
@@ -24,10 +27,12 @@ def create(request: HttpRequest, pk: int) -> HttpResponse:
     name = NameForm(data, initial={"name": f"Encounter {campaign.encounters.count() + 1}"})
     lineup = LineupForm(data, campaign=campaign, fight=campaign.game.rules.new_fight(campaign.settings))
     made = []
-    if saved(
-        [lineup, name],
-        lambda: made.append(encounters.create_encounter(campaign, name.cleaned_data["name"], lineup.picks())),
-    ):
+
+    def save() -> None:
+        grouped = lineup.cleaned_data.get("grouped", False)
+        made.append(encounters.create_encounter(campaign, name.cleaned_data["name"], lineup.picks(), grouped=grouped))
+
+    if saved([lineup, name], save):
         return redirect("fight", made[0].pk)
     return render(request, "encounters/new.html", {"campaign": campaign, "name": name, "lineup": lineup})
 
@@ -49,6 +54,11 @@ def archive(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("encounters", encounter.campaign_id)
 
 
+@require_POST
+def duplicate(request: HttpRequest, pk: int) -> HttpResponse:
+    return redirect("fight", encounters.clone_encounter(access.encounter(request, pk)).pk)
+
+
 def add(request: HttpRequest, pk: int) -> HttpResponse:
     encounter = access.encounter(request, pk)
     lineup = LineupForm(
@@ -56,8 +66,7 @@ def add(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
     def save() -> None:
-        roll = lineup.cleaned_data.get("roll_initiative", False)
-        encounters.add_combatants(encounter, lineup.picks(), lineup.request_id, roll_initiative=roll)
+        encounters.add_combatants(encounter, lineup.picks(), lineup.request_id, **lineup.options())
 
     if saved([lineup], save):
         return close_dialog(request, encounter)
@@ -75,9 +84,7 @@ def sides(request: HttpRequest, pk: int) -> HttpResponse:
 def edit_combatant(request: HttpRequest, pk: int, who: str) -> HttpResponse:
     encounter, data = access.encounter(request, pk), posted(request)
     game, fight = encounter.campaign.game, encounter.read_fight()
-    combatant = fight.find(who)
-    if combatant is None:
-        raise Http404
+    combatant = _combatant(fight, who)
     identity = CombatantForm(data, fight=fight, combatant=combatant)
     sheet = game_forms(game).SheetForm(data, value=combatant.sheet, settings=fight.settings)
     weapons = CombatantWeaponsForm(data, campaign=encounter.campaign, combatant=combatant)
@@ -88,6 +95,8 @@ def edit_combatant(request: HttpRequest, pk: int, who: str) -> HttpResponse:
             who=who,
             name=identity.cleaned_data["name"],
             side=identity.cleaned_data["side"],
+            alias=identity.cleaned_data["alias"],
+            note=identity.cleaned_data["note"],
             sheet=game.rules.sheet_format.dump(sheet.value()),
             keep_weapons=weapons.cleaned_data["keep"],
             new_weapons=weapons.new_weapons(),
@@ -98,3 +107,21 @@ def edit_combatant(request: HttpRequest, pk: int, who: str) -> HttpResponse:
         return close_dialog(request, encounter)
     lead = "This changes one combatant, in this fight only."
     return dialog(request, "encounters/form.html", {"title": f"Edit {combatant.called}", "lead": lead, "forms": forms})
+
+
+def add_effect(request: HttpRequest, pk: int, who: str) -> HttpResponse:
+    encounter = access.encounter(request, pk)
+    fight = encounter.read_fight()
+    holder = _combatant(fight, who)
+    form = EffectForm(posted(request), game=encounter.campaign.game, fight=fight, holder=holder)
+    if saved([form], lambda: play.run(encounter, form.command(), form.request_id)):
+        return close_dialog(request, encounter)
+    context = {"title": f"A condition for {holder.called}", "forms": [form], "verb": "Add the condition"}
+    return dialog(request, "encounters/form.html", context)
+
+
+def _combatant(fight: Fight[Any], who: str) -> Combatant:
+    combatant: Combatant | None = fight.find(who)
+    if combatant is None:
+        raise Http404
+    return combatant

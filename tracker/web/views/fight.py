@@ -64,9 +64,13 @@ def screen(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _after(request: Request, draft: dict[str, str]) -> dict[str, str]:
-    """A turn's action uses up its draft, apart from who is selected. Setting a wound on the side does not."""
+    """An action that is taken closes its draft. The chips stay for the turn, so that undoing a mistyped die keeps them."""
     spent = request.do == "command" and request.turn is not None
-    return {key: value for key, value in draft.items() if key in ("turn", "target")} if spent else draft
+    return (
+        {key: value for key, value in draft.items() if key not in ("action", "actor", "anyway", "place")}
+        if spent
+        else draft
+    )
 
 
 def stream(request: HttpRequest, pk: int) -> HttpResponse:

@@ -14,20 +14,23 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = access.campaign(request, pk)
     if request.method == "POST":
         seats.replace_links(campaign)
-    addresses = network.served_addresses()
+    served = network.served_addresses()
+    addresses = served or network.phone_addresses()
     host, port = split_domain_port(request.get_host())
     chosen = min(addresses, key=lambda a: (a.ip != request.GET.get("address"), a.ip != host), default=None)
-    # With no network the links still work on this machine, but a QR code would only mislead.
-    origin = f"http://{chosen.ip}:{port or 80}" if chosen else request.build_absolute_uri("/").rstrip("/")
-    player_link = origin + reverse("join", args=[campaign.player_token])
-    qr = segno.make(player_link, error="m").svg_inline(omitsize=True, light="#fff", border=3) if chosen else ""
+    for_phones = f"http://{chosen.ip}:{port or 80}" if chosen else ""
+    # Off the network, the links still work on this machine. The QR code never holds this machine's name for itself.
+    origin = for_phones if served else request.build_absolute_uri("/").rstrip("/")
+    join = reverse("join", args=[campaign.player_token])
+    qr = segno.make(for_phones + join, error="m").svg_inline(omitsize=True, light="#fff", border=3) if chosen else ""
     context = {
         "title": "Invite players",
         "campaign": campaign,
         "addresses": addresses,
         "chosen": chosen,
         "qr": mark_safe(qr),
-        "player_link": player_link,
+        "served": bool(served),
+        "player_link": origin + join,
         "display_link": origin + reverse("table", args=[campaign.display_token]),
         "replaced": request.method == "POST",
     }

@@ -1,0 +1,117 @@
+from io import BytesIO
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from PIL import Image
+
+from tests.screens import Markup, Phone, form_values, prepare
+from tracker.engine.commands.mapping import Move, Paint
+from tracker.models import Picture
+from tracker.services import campaigns
+
+
+def picture(format="PNG", size=(40, 30), mode="RGB", **options):
+    file = BytesIO()
+    Image.new(mode, size).save(file, format, **options)
+    return file.getvalue()
+
+
+def set_up(gm, screen, upload=None, **changes):
+    url = reverse("fight-map", args=[screen.pk])
+    files = {"picture": SimpleUploadedFile("deck.png", upload)} if upload else {}
+    return gm.post(url, {**form_values(gm.get(url)), **changes, **files})
+
+
+@pytest.fixture
+def screen(gm, beyond):
+    return prepare(gm, beyond, ("Guard", "a"), ("Raider", "b"))
+
+
+@pytest.mark.parametrize(("format", "mode"), [("PNG", "P"), ("PNG", "RGBA"), ("JPEG", "CMYK"), ("WEBP", "RGB")])
+def test_a_picture_is_reencoded_without_what_rode_along(gm, screen, format, mode):
+    set_up(gm, screen, picture(format, mode=mode) + b"<script>stowaway</script>")
+    response = gm.get(reverse("fight-picture", args=[screen.pk]))
+    assert (response["Content-Type"], Image.open(BytesIO(response.content)).size) == ("image/webp", (40, 30))
+    assert b"stowaway" not in response.content
+
+
+def test_a_phone_photo_is_turned_upright_and_loses_its_metadata(gm, screen):
+    exif = Image.Exif()
+    exif.update({0x0112: 6, 0x010F: "Camera maker"})
+    set_up(gm, screen, picture("JPEG", exif=exif))
+    stored = bytes(Picture.objects.get().webp)
+    assert Image.open(BytesIO(stored)).size == (30, 40)
+    assert b"Camera maker" not in stored
+
+
+@pytest.mark.parametrize(
+    ("upload", "cause"),
+    [
+        (lambda: b"<svg xmlns='http://www.w3.org/2000/svg'/>", "not a PNG, JPEG or WebP"),
+        (lambda: picture("GIF"), "not a PNG, JPEG or WebP"),
+        (lambda: picture(size=(900, 900))[:200], "damaged"),
+        (lambda: picture(size=(8000, 8000), mode="1"), "50 million pixels"),
+        (lambda: picture() + bytes(10 * 1024 * 1024), "10 MB at most"),
+    ],
+)
+def test_a_bad_picture_is_refused_with_its_cause_and_the_form_is_kept(gm, screen, upload, cause):
+    response = set_up(gm, screen, upload(), columns=17)
+    assert cause in response.text.split('class="invalid-feedback"')[1][:150]
+    assert form_values(response)["columns"] == "17"
+    assert (screen.fight.map, Picture.objects.count()) == (None, 0)
+
+
+def test_the_size_limit_is_named(gm, screen):
+    assert "60 × 60 spaces at most" in set_up(gm, screen, columns=61).text
+
+
+def test_players_get_a_picture_only_once_its_own_fight_is_on_their_table(gm, user, beyond, screen):
+    set_up(gm, screen, picture())
+    url = reverse("seat-picture", args=[beyond.pk])
+    phone, outsider = Phone(beyond), Phone(campaigns.create_campaign(user, "Other", beyond.game, with_library=False))
+    assert phone.client.get(url).status_code == 404
+    screen.start()
+    assert (phone.client.get(url).status_code, outsider.client.get(url).status_code) == (200, 404)
+
+
+def test_a_map_can_be_reused_in_another_encounter(gm, beyond, screen):
+    set_up(gm, screen, picture(), kind="square")
+    screen.do(Paint(spaces=[(1, 1)], terrain="#"))
+    other = prepare(gm, beyond, ("Guard", "a"))
+    set_up(gm, other, reuse=screen.pk)
+    assert other.fight.map == screen.fight.map
+    other.do(Paint(spaces=[(1, 1)], terrain="."))
+    assert screen.fight.map.at((1, 1)) == "#"
+
+
+def test_a_hidden_combatant_leaves_no_trace_on_a_players_map(gm, beyond):
+    screen = prepare(gm, beyond, ("Guard", "a"), ("Sniper", "b", 1, True))
+    set_up(gm, screen)
+    screen.do(Move(actor=screen["Guard"].id, to=(2, 2)))
+    screen.start(Guard="66")
+    phone = Phone(beyond)
+    before = phone.pushed
+    for space in ((5, 5), (2, 2)):
+        screen.do(Move(actor=screen["Sniper"].id, to=space, anyway=True))
+        assert phone.pushed == before
+    assert [piece["aria-label"] for piece in Markup(before).having("data-space")] == ["Guard"]
+
+
+def test_a_move_among_fifty_tokens_on_the_largest_map_resends_no_terrain(gm, beyond):
+    screen = prepare(gm, beyond, ("Raider", "b", 50))
+    set_up(gm, screen, picture(), columns=60, rows=60)
+    screen.do(Paint(spaces=[(column, 30) for column in range(60)], terrain="#"))
+    for column, raider in enumerate(screen.fight.combatants):
+        screen.do(Move(actor=raider.id, to=(column, 10)))
+    screen.start()
+    phone = Phone(beyond)
+    version = screen.board.by_id("map-pieces")["data-version"]
+    screen.do(Move(actor=screen.fight.current, to=(0, 12)))
+
+    assert screen.board.by_id("map-pieces")["data-version"] == version
+    terrain = phone.client.get(reverse("seat-terrain", args=[beyond.pk]), {"v": version})
+    assert "immutable" in terrain["Cache-Control"]
+    assert {"image", "path"} == {element["tag"] for element in Markup(terrain.text).elements}
+    assert not {"image", "path"} & {element["tag"] for element in Markup(phone.pushed + screen.board.html).elements}
+    assert {e["class"] for e in screen.panel.elements if e["tag"] in ("path", "image")} <= {"reach", "run", "aim"}

@@ -1,0 +1,171 @@
+"""The map as shapes to draw. Terrain, tokens and the action's overlay are sent apart, so a move resends no terrain."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from math import cos, pi, sin
+from typing import Any
+
+from tracker.engine.controls import Actions
+from tracker.engine.grids import Grid, Point, Space
+from tracker.engine.maps import COVER, WALL, Map
+from tracker.engine.state import Combatant, Fight
+
+# SVG units to a space.
+UNIT = 40
+
+
+@dataclass(frozen=True, kw_only=True)
+class Piece:
+    id: str
+    name: str
+    badge: str
+    side: str
+    space: Space
+    x: float
+    y: float
+    scale: float
+    current: bool
+    faded: bool
+    hidden: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class MapView:
+    kind: str
+    columns: int
+    rows: int
+    width: float
+    height: float
+    # Changes when the terrain does.
+    version: str
+    pieces: tuple[Piece, ...]
+    unplaced: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TerrainView:
+    width: float
+    height: float
+    picture: str
+    lines: str
+    walls: str
+    cover: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Overlay:
+    # Whom a tap on a space moves, and whether by the GM's hand rather than by the rules.
+    mover: str = ""
+    placing: bool = False
+    hint: str = ""
+    reach: tuple[str, ...] = ()
+    line: tuple[float, float, float, float] | None = None
+    middle: Point = (0, 0)
+    measure: str = ""
+
+
+def _point(grid: Grid, space: Space, offset: Point = (0, 0)) -> Point:
+    x, y = grid.centre(space)
+    return round((x + offset[0]) * UNIT, 1), round((y + offset[1]) * UNIT, 1)
+
+
+def _size(board: Map) -> Point:
+    width, height = board.grid.size(board.columns, board.rows)
+    return round(width * UNIT, 1), round(height * UNIT, 1)
+
+
+def _outline(grid: Grid, spaces: Iterable[Space]) -> str:
+    edges = "".join(f"l{(x2 - x1) * UNIT:.3g} {(y2 - y1) * UNIT:.3g}" for (x1, y1), (x2, y2) in pairwise(grid.corners))
+    return "".join(f"M{x:g} {y:g}{edges}z" for x, y in (_point(grid, space, grid.corners[0]) for space in spaces))
+
+
+@lru_cache(maxsize=64)
+def version_of(board: Map) -> str:
+    return hashlib.blake2b(repr(board).encode(), digest_size=8).hexdigest()
+
+
+def terrain_of(board: Map) -> TerrainView:
+    width, height = _size(board)
+    every_space = ((column, row) for row in range(board.rows) for column in range(board.columns))
+    return TerrainView(
+        width=width,
+        height=height,
+        picture=board.picture,
+        lines=_outline(board.grid, every_space),
+        walls=_outline(board.grid, board.spaces(WALL)),
+        cover=_outline(board.grid, board.spaces(COVER)),
+    )
+
+
+def map_of(fight: Fight[Any]) -> MapView | None:
+    """`fight` has been narrowed to its audience, so even how tokens share a space owes nothing to the unseen."""
+    if fight.map is None:
+        return None
+    sharing: dict[Space, list[Combatant]] = defaultdict(list)
+    for combatant in fight.combatants:
+        if combatant.at:
+            sharing[combatant.at].append(combatant)
+    pieces = []
+    for space, group in sharing.items():
+        for position, c in enumerate(group):
+            angle = 2 * pi * position / len(group) - 3 * pi / 4
+            x, y = _point(fight.map.grid, space, (0.3 * cos(angle), 0.3 * sin(angle)) if len(group) > 1 else (0, 0))
+            piece = Piece(
+                id=c.id,
+                name=c.called,
+                badge=c.badge,
+                side=c.side,
+                space=space,
+                x=x,
+                y=y,
+                scale=1 if len(group) == 1 else 0.6 if len(group) <= 4 else 0.4,
+                current=c.id == fight.current,
+                faded=not c.able,
+                hidden=c.hidden,
+            )
+            pieces.append((c.joined, piece))
+    width, height = _size(fight.map)
+    return MapView(
+        kind=fight.map.kind,
+        columns=fight.map.columns,
+        rows=fight.map.rows,
+        width=width,
+        height=height,
+        version=version_of(fight.map),
+        pieces=tuple(piece for _, piece in sorted(pieces, key=lambda pair: pair[0])),
+        unplaced=tuple((c.id, c.called) for c in fight.combatants if not c.at),
+    )
+
+
+def overlay_of(
+    fight: Fight[Any], actor: Combatant | None, actions: Actions | None, to_place: Combatant | None
+) -> Overlay:
+    if fight.map is None or fight.phase == "ended":
+        return Overlay()
+    if to_place:
+        return Overlay(mover=to_place.id, placing=True, hint=f"Tap a space to place {to_place.called}")
+    if not (actor and actor.at and actions):
+        return Overlay(hint="Drag a token to move it")
+    grid, composer = fight.map.grid, actions.composer
+    target = fight.find(composer.targets[0]) if composer and composer.measure else None
+    start = _point(grid, actor.at)
+    end = _point(grid, target.at) if target and target.at else None
+    return Overlay(
+        mover=actor.id,
+        hint="Tap a space to move, a token to target",
+        reach=tuple(_outline(grid, spaces) for spaces in actions.reach),
+        line=(*start, *end) if end else None,
+        middle=_label_point(start, end) if end else (0, 0),
+        measure=composer.measure if composer else "",
+    )
+
+
+def _label_point(start: Point, end: Point) -> Point:
+    """Half way along the line, or above both tokens when they are too close to leave room."""
+    roomy = abs(start[0] - end[0]) >= 4 * UNIT or abs(start[1] - end[1]) >= 2 * UNIT
+    y = (start[1] + end[1]) / 2 if roomy else min(start[1], end[1]) - UNIT * 0.8
+    return round((start[0] + end[0]) / 2, 1), round(y, 1)

@@ -1,0 +1,81 @@
+"""The GM's card for the selected combatant."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tracker.engine.commands.conditions import RemoveEffect
+from tracker.engine.commands.offstage import HoldBack, SetAbsent
+from tracker.engine.commands.ordering import Group, Reorder, SetInitiative, lookalikes
+from tracker.engine.commands.roster import Hide, Remove, Unmask
+from tracker.engine.controls import Box, Button, Field, Part, drafting, order_for
+from tracker.engine.game import Game
+from tracker.engine.state import Combatant, Fight
+from tracker.engine.story import Span
+from tracker.engine.visibility import GM
+from tracker.models import Encounter
+from tracker.queries.board import Card, card_of, effect_text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selected:
+    card: Card
+    buttons: tuple[Button, ...]
+    fields: tuple[Field, ...]
+    notes: str
+
+
+def selected_card(encounter: Encounter, fight: Fight[Any], combatant: Combatant) -> Selected:
+    game, who = encounter.campaign.game, combatant.id
+    effects = tuple(
+        Button(label=f"End {effect_text(game, fight, effect)}", order=order_for(RemoveEffect(who=who, id=effect.id)))
+        for effect in combatant.effects
+    )
+    fields = [*game.presenter.overrides(fight, combatant), Field("Order", _ordering(game, fight, combatant))]
+    if effects:
+        fields.append(Field("Conditions", effects))
+    if combatant.alias:
+        unmask = Button(label="Reveal its name", order=order_for(Unmask(who=who)))
+        fields.append(Field("Alias", (Span(f"Players see “{combatant.alias}”"), unmask)))
+    record_notes = encounter.campaign.characters.filter(pk=combatant.record_id or 0).values_list("notes", flat=True)
+    return Selected(
+        card=card_of(game, fight, combatant, GM),
+        buttons=(
+            *([Button(label="Place", draft=drafting(place=who))] if fight.map else []),
+            Button(
+                label="Reveal" if combatant.hidden else "Hide",
+                order=order_for(Hide(who=who, hidden=not combatant.hidden)),
+            ),
+            Button(label="Remove", order=order_for(Remove(who=who))),
+        ),
+        fields=tuple(fields),
+        notes="\n".join(filter(None, [combatant.note, *record_notes])),
+    )
+
+
+def _ordering(game: Game, fight: Fight[Any], combatant: Combatant) -> tuple[Part, ...]:
+    order, who = game.rules.order(fight), combatant.id
+    parts: list[Part] = []
+    if order.rolled:
+        total = "" if combatant.initiative is None else str(combatant.initiative)
+        parts.append(
+            Box(label="Initiative", field="total", value=total, order=order_for(SetInitiative(who=who)), numeric=True)
+        )
+    listed = [c for c in fight.combatants if c.side == combatant.side or not order.lists_by_side(fight)]
+    position = listed.index(combatant)
+    if position > 0:
+        parts.append(
+            Button(label="Earlier", key="[", order=order_for(Reorder(who=who, beside=listed[position - 1].id)))
+        )
+    if position < len(listed) - 1:
+        later = Reorder(who=who, beside=listed[position + 1].id, after=True)
+        parts.append(Button(label="Later", key="]", order=order_for(later)))
+    if order.rolled and (combatant.group or lookalikes(fight, combatant)):
+        label = "Ungroup" if combatant.group else f"Group every {combatant.stem}"
+        parts.append(Button(label=label, order=order_for(Group(who=who, grouped=not combatant.group))))
+    if fight.phase == "running" and who != fight.current:
+        parts.append(Button(label="Act out of turn", draft=drafting(actor=who, action="attack", target="")))
+    if combatant.kind != "template":
+        parts.append(Button(label="Mark absent", order=order_for(SetAbsent(who=who, absent=True))))
+    if fight.phase == "preparing":
+        parts.append(Box(label="Reserve until round", field="due", order=order_for(HoldBack(who=who)), numeric=True))
+    return tuple(parts)
