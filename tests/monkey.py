@@ -21,9 +21,12 @@ def moves(screen, random):
     for element in screen.panel.elements + screen.board.elements:
         prompt = element.get("data-prompt") or ""
         if element["tag"] == "select":
-            menu = element.get("data-field")
-        if element["tag"] == "option" and menu:
-            found.append((0.1, lambda patch={menu: element["value"]}: screen.pick(**patch)))
+            menu = element
+        if element["tag"] == "option" and "data-fills" in menu:
+            command = {**json.loads(menu["data-fills"])["command"], menu["data-field"]: element["value"]}
+            found.append((0.03, lambda command=command: screen.exchange({"command": command})))
+        elif element["tag"] == "option":
+            found.append((0.1, lambda patch={menu["data-field"]: element["value"]}: screen.pick(**patch)))
         elif "data-draft" in element:
             found.append((0.25, lambda patch=element["data-draft"]: screen.pick(**json.loads(patch))))
         elif "data-entry" in element:

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from tracker.engine.commands.flow import Begin, NextTurn, RollInitiative, Start
 from tracker.models import Character, Encounter
+from tracker.rulesets.flashpoint.turns import Activate
 from tracker.services import encounters, roster
 from tracker.services.encounters import Pick
 
@@ -89,6 +90,9 @@ class GmScreen:
             for combatant in self.fight.combatants:
                 self.do(RollInitiative(who=combatant.id), typed=dice.get(combatant.name, "11"))
             self.do(Start())
+        elif self.fight.current != self.fight.combatants[0].id:
+            # Whoever won the roll-off, the first model goes first.
+            self.do(Activate(who=self.fight.combatants[0].id))
         return self
 
 

@@ -6,12 +6,13 @@ from tracker.engine.commands.flow import Begin, NextTurn, RollInitiative, Start
 from tracker.engine.commands.mapping import Move, SetMap
 from tracker.engine.commands.roster import Add, Arrival
 from tracker.engine.maps import Map
-from tracker.engine.play import Done, Needs, Refused, step
+from tracker.engine.play import Done, Needs, Refused, step_with_app_dice
 from tracker.engine.prompts import Answer, ChoicePrompt
 from tracker.engine.state import Armament, Recruit
 from tracker.engine.story import plain
 from tracker.rulesets import GAMES
 from tracker.rulesets.flashpoint.spelling import read_keywords
+from tracker.rulesets.flashpoint.state import CommandDie
 
 
 class Table:
@@ -71,14 +72,26 @@ class Table:
     def attempt(self, command, *replies):
         """Each reply answers the next prompt: faces as text, successes as a number, or choices as a list."""
         answers, self.asked = {}, []
-        result = step(self.rules, self.fight, command, answers)
+        result = self._step(command, answers)
         for reply in replies:
             assert isinstance(result, Needs), f"{reply!r} was not asked for: {getattr(result, 'reason', 'done')}"
             prompt = result.prompts[0]
             self.asked.append(prompt)
             answers[prompt.key] = answer_to(prompt, reply)
-            result = step(self.rules, self.fight, command, answers)
+            result = self._step(command, answers)
         return result
+
+    def _step(self, command, answers):
+        """The first side wins every roll-off, and every Command Die that the app rolls is a Special Order."""
+
+        def roll(sides):
+            return 8 if sides == 8 and not answers else 6
+
+        return step_with_app_dice(self.rules, self.fight, command, answers, roll, every=False)
+
+    def deal(self, side, *faces):
+        team = replace(self.fight.team(side), dice=tuple(map(CommandDie, faces)))
+        self.fight = self.fight.with_team(side, team)
 
     def do(self, command, *replies):
         result = self.attempt(command, *replies)

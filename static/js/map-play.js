@@ -5,6 +5,7 @@ import { centreOf, DRAG_PIXELS, holds, keepInView, pointOf, spaceAt, svg, wireMa
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.4, "=": 1.4, "-": 0.7, 0: "fit" };
+const NEEDS_THE_MAP = `[data-draft*='"place"'], [data-draft*='"tapping"']`;
 const DOUBLE_TAP_MS = 400;
 
 const overlay = () => document.getElementById("map-overlay").dataset;
@@ -20,13 +21,17 @@ function mark(className, space) {
   return document.getElementById("map-marks").appendChild(dot);
 }
 
-const move = (actor, to, place = false) => send({ command: { kind: "move", actor, to, place }, turn: overlay().turn });
+const level = () => (overlay().level ? { level: overlay().level } : {});
+const sendTo = (command, to) => send({ command: { ...command, ...level(), to }, turn: overlay().turn });
+const move = (actor, to, place = false) => sendTo({ kind: "move", actor, place }, to);
 const paint = (spaces, terrain) => send({ command: { kind: "paint", spaces, terrain } });
 
 function tap(space, piece) {
   if (brush) return paint([space], brush);
-  const { mover, placing } = overlay();
+  const { mover, placing, picking, fills } = overlay();
+  if (fills) return sendTo(JSON.parse(fills).command, space);
   if (piece) return redraft({ target: piece.dataset.combatant });
+  if (picking !== undefined) return redraft({ space: `${space}`, target: "" });
   if (mover) return move(mover, space, placing !== undefined);
 }
 
@@ -146,7 +151,7 @@ export function wireMapPlay() {
   document.addEventListener("keydown", ({ key }) => key === "Escape" && pickBrush(null));
   document.addEventListener("click", ({ target }) => {
     if (target.closest("[data-brush]")) pickBrush(target.closest("[data-brush]"));
-    if (target.id === "to-map" || target.closest("[data-draft*='\"place\"']")) document.documentElement.removeAttribute("data-card");
+    if (target.id === "to-map" || target.closest(NEEDS_THE_MAP)) document.documentElement.removeAttribute("data-card");
     if (target.id === "to-map") svg.focus({ focusVisible: true });
   });
 }

@@ -86,6 +86,16 @@ def log(page):
     return page.get_by_role("log")
 
 
+def activate(page, badge):
+    """Whoever won the roll-off, or is next."""
+    settle(page)
+    model = rows(page).filter(has=page.get_by_text(badge, exact=True))
+    if model.get_attribute("aria-current") != "true":
+        button(model, "Activate").click()
+    expect(model).to_have_attribute("aria-current", "true")
+    settle(page)
+
+
 def fill(page, **fields):
     for name, value in fields.items():
         page.locator(f"[name={name}]").fill(str(value))

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.e2e.room import (
+    activate,
     button,
     current,
     log,
@@ -79,6 +80,7 @@ def test_an_evening_of_flashpoint_with_the_published_example(room):
     button(gm, "Start fight").click()
     phone = room.phone("Red")
     red = rows(phone).last
+    activate(gm, "B1")
 
     button(gm, "Clear Shot").click()
     button(gm, "High Ground").click()
@@ -109,4 +111,4 @@ def test_an_evening_of_flashpoint_with_the_published_example(room):
 
     button(gm, "End fight").click()
     button(gm, "End the fight").click()
-    expect(phone.locator("#banner")).to_have_text("The fight is over")
+    expect(phone.locator("#banner")).to_have_text("A draw")

@@ -6,8 +6,9 @@ from tracker.engine.commands.roster import Remove, SetSides
 from tracker.rulesets.beyond.overrides import SetWound
 from tracker.rulesets.beyond.sheets import Wound
 from tracker.rulesets.beyond.turns import Aim
+from tracker.rulesets.flashpoint.movement import Crouch
 from tracker.rulesets.flashpoint.overrides import SetHealth
-from tracker.rulesets.flashpoint.turns import Activate, Crouch
+from tracker.rulesets.flashpoint.turns import Activate
 
 
 def three():
@@ -119,10 +120,10 @@ def test_another_model_can_be_picked_until_the_active_one_acts():
     assert table.next(2) == ["a2", "b1"]
 
 
-def test_a_dead_model_is_passed_over():
+def test_a_dead_model_still_gets_its_activation():
     table = sides("a1", "b1", "b2")
     table.do(SetHealth(who="b1", left=0))
-    assert table.next() == ["b2"]
+    assert table.next() == ["b1"]
 
 
 def test_flashpoint_can_roll_initiative_instead():

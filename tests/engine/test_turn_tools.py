@@ -207,4 +207,4 @@ def test_an_absent_model_takes_no_blast_damage():
     table.do(SetAbsent(who="Away", absent=True))
     fire = ShootCube(actor="A", weapon="gun")
     assert [option.value for option in table.prompt(fire, "111", "1").options] == ["A", "B"]
-    assert "no longer in the fight" in table.refusal(ShootCube(actor="A", weapon="gun", in_cube=["Away"]), "444")
+    assert "no longer in the fight" in table.refusal(ShootCube(actor="A", weapon="gun", in_cube=["Away"]))

@@ -4,7 +4,7 @@ from tests.table import Table
 from tracker.engine.story import plain
 from tracker.rulesets.flashpoint.attack import Shoot
 from tracker.rulesets.flashpoint.explosions import ShootCube
-from tracker.rulesets.flashpoint.turns import Advance, Crouch, Sprint
+from tracker.rulesets.flashpoint.movement import Advance, Crouch, Sprint
 
 BEST_SHOT = {"clear-shot": True, "high-ground": True}
 
@@ -82,9 +82,9 @@ def test_guarded_denies_headshot_dice():
 def test_the_scope_is_a_choice_and_a_long_action():
     table = duel("Sniper Scope")
     assert table.prompt(shot(), "711").label.startswith("Survive")
-    assert table.prompt(shot(scoped=True), "71111").label == "Ranged: 1 headshot die"
+    assert table.prompt(shot(style="scoped"), "71111").label == "Ranged: 1 headshot die"
     table.do(Advance(actor="A"))
-    assert "long action" in table.refusal(shot(scoped=True))
+    assert "long action" in table.refusal(shot(style="scoped"))
 
 
 def test_a_pool_never_falls_below_one_die():
@@ -127,12 +127,12 @@ def test_an_unknown_keyword_is_shown_to_apply_by_hand():
 
 def rocket():
     table = Table("flashpoint").add(
-        "A", weapon={"ap": 2, "keywords": "Explosive, Frag (5), Optics, Weight of Fire (2)"}
+        "A", weapon={"ap": 2, "keywords": "Explosive, Implosion (5), Optics, Weight of Fire (2)"}
     )
     return table.add("B", "b").add("C", "b").add("Friend").start()
 
 
-def test_frag_is_one_roll_against_each_model_in_the_cube():
+def test_an_explosion_is_one_roll_against_each_model_in_the_cube():
     table = rocket()
     table.change("B", crouched=True)
     fire = ShootCube(actor="A", weapon="gun", in_cube=["B", "Friend"])

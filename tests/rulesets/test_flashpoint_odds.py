@@ -55,7 +55,7 @@ def test_the_odds_on_screen_match_the_reference_figures(numbers, weapon, target,
     ranged, survive, armour, shields, health, ap = numbers
     table = Table("flashpoint").add("A", ranged=ranged, weapon={"ap": ap, "keywords": weapon})
     table.add("B", "b", survive=survive, armour=armour, health=health, keywords=f"Energy Shield ({shields}), {target}")
-    draft = {word if word == "scoped" else f"chip:{word}": "on" for word in situation.split()}
+    draft = {f"chip:{word}": "on" for word in situation.split()} | {"style": "scoped" if "scoped" in situation else ""}
     odds = table.game.presenter.actions(table.start().fight, table["A"], draft, GM).composer.odds
     assert [chance.probability for chance in odds.chances] == pytest.approx(expected, abs=1e-6)
 

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from tests.screens import GmScreen, Markup
+from tests.screens import GmScreen, Markup, prepare
 from tracker.engine.commands.flow import End, NextTurn
 from tracker.engine.commands.roster import Remove
 from tracker.models import JournalEntry
@@ -12,7 +12,7 @@ from tracker.rulesets.beyond.attack import Attack
 from tracker.rulesets.beyond.overrides import SetState, SetWound
 from tracker.rulesets.beyond.sheets import Wound
 from tracker.rulesets.beyond.turns import Aim
-from tracker.rulesets.flashpoint import overrides as flashpoint
+from tracker.rulesets.flashpoint import overrides
 from tracker.rulesets.flashpoint.attack import Shoot
 from tracker.services import aftermath
 
@@ -166,9 +166,32 @@ def test_one_attack_of_mixed_dice_is_one_undo_step(match, app_dice):
     assert match.fight == before
 
 
+def test_undoing_a_hit_restores_shields_wounds_and_the_command_die_in_one_step(gm, flashpoint, app_dice):
+    app_dice += [8, 1, 2, 2, 2, 1, 1]
+    screen = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan Brawler", "b")).start()
+    before = screen.fight
+    screen.do(shoot(screen).model_copy(update={"attack_dice": 1}), successes="6")
+    screen.on_action("answer", successes="1")
+    assert (screen["R1"].shields, screen["R1"].wounds, screen.fight.team("a").unspent("+1 Die")) == (0, 1, 2)
+    screen.press("undo")
+    assert screen.fight == before
+
+
+def test_next_turn_rolls_the_new_rounds_command_dice_without_waiting(match):
+    for _ in range(3):
+        match.next()
+    assert (match.fight.round, match.encounter.pending, len(match.fight.team("a").dice)) == (2, None, 3)
+    assert [
+        e["aria-label"] for e in match.board.having("role") if e.get("aria-label", "").endswith("Command Dice")
+    ] == [
+        "Blue Command Dice",
+        "Red Command Dice",
+    ]
+
+
 def test_other_commands_land_while_an_action_waits(match):
     match.do(shoot(match), typed="444")
-    match.do(flashpoint.SetShields(who=match["R2"].id, shields=0))
+    match.do(overrides.SetShields(who=match["R2"].id, shields=0))
     assert "Survive: 3 dice" in match.panel.text
     assert "Finish or cancel" in match.attempt(shoot(match), typed="555")
 
@@ -221,5 +244,5 @@ def test_a_malformed_command_is_refused_with_its_cause(skirmish, command, reason
 
 def test_a_pool_that_grows_while_it_waits_asks_only_for_the_new_die(match):
     match.do(shoot(match), typed="444")
-    match.do(flashpoint.SetState(who=match["B1"].id, state="crouched", on=True))
+    match.do(overrides.SetState(who=match["B1"].id, state="crouched", on=True))
     assert [entry["data-count"] for entry in match.panel.having("data-entry")] == ["1"]

@@ -1,4 +1,6 @@
 import re
+from functools import partial
+from random import Random
 
 import pytest
 from django.test import Client
@@ -9,7 +11,7 @@ from tracker.engine.commands.flow import Begin, End, RollInitiative, Start
 from tracker.engine.commands.roster import Hide
 from tracker.rulesets.beyond.attack import Attack
 from tracker.rulesets.beyond.turns import Aim, TakeCover
-from tracker.services import campaigns, encounters
+from tracker.services import campaigns, encounters, play
 from tracker.services.encounters import Pick
 
 
@@ -83,10 +85,11 @@ def test_on_a_hidden_turn_nobody_is_marked(gm, beyond, vesna):
     assert "Next" not in page.text
 
 
-def test_fights_that_differ_by_a_hidden_combatant_look_the_same_on_every_visible_turn(gm, user, game):
+def test_fights_that_differ_by_a_hidden_combatant_look_the_same_on_every_visible_turn(gm, user, game, monkeypatch):
     template = game.library.characters[0].name
 
     def seen(*lurkers):
+        monkeypatch.setattr(play, "roll_die", partial(Random(1).randint, 1))
         campaign = campaigns.create_campaign(user, "Same", game, with_library=True)
         screen = prepare(gm, campaign, (template, "a"), *lurkers, (template, "b", 2)).start()
         phone, views = Phone(campaign), {}

@@ -63,16 +63,23 @@ class Chip:
     draft: str = ""
     order: str = ""
     tone: Tone = "accent"
+    struck: bool = False
 
 
 def drafting(**fields: str) -> str:
     return json.dumps(fields)
 
 
-def modifier_chip(modifier: Modifier, label: str, scope: str = "") -> Chip:
-    switch = "" if modifier.fixed else drafting(**{CHIP + modifier.key + scope: "off" if modifier.on else "on"})
+def switch(draft: Draft, field: str, label: str, *, default: bool = False) -> tuple[bool, Chip]:
+    """Whether a field of the draft is on, and the chip that flips it."""
+    on = draft[field] == "on" if field in draft else default
+    return on, Chip(label=label, on=on, draft=drafting(**{field: "off" if on else "on"}))
+
+
+def modifier_chip(modifier: Modifier, label: str, scope: str = "", prefix: str = "") -> Chip:
+    flip = "" if modifier.fixed else drafting(**{prefix + CHIP + modifier.key + scope: "off" if modifier.on else "on"})
     tone: Tone = "muted" if modifier.fixed else "good" if modifier.value > 0 else "hurt"
-    return Chip(label=label, on=modifier.on, draft=switch, tone=tone)
+    return Chip(label=label, on=modifier.on, draft=flip, tone=tone)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +89,8 @@ class Menu:
     field: str
     options: tuple[Option, ...]
     value: str
+    # As for a Box.
+    order: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,6 +136,11 @@ class Composer:
     verb: str = "Roll"
     # Written on the map's line to the target.
     measure: str = ""
+    # Chips for how it is done, as opposed to its dice.
+    options: tuple[Chip, ...] = ()
+    # For an action aimed at a space: a tap on the map then picks one instead of moving.
+    picks_space: bool = False
+    space: Space | None = None
 
     @property
     def has_folded(self) -> bool:
@@ -136,14 +150,24 @@ class Composer:
 @dataclass(frozen=True, kw_only=True)
 class Actions:
     budget: tuple[Tag, ...] = ()
-    buttons: tuple[Button, ...] = ()
+    buttons: tuple[Part, ...] = ()
     composer: Composer | None = None
     # The spaces that a move can reach, and then those that only a run can.
     reach: tuple[tuple[Space, ...], ...] = ()
 
     @property
     def has_folded(self) -> bool:
-        return any(button.folded for button in self.buttons) or bool(self.composer and self.composer.has_folded)
+        return any(isinstance(part, Button) and part.folded for part in self.buttons) or bool(
+            self.composer and self.composer.has_folded
+        )
+
+
+@dataclass(frozen=True)
+class Tap:
+    """An order that waits for a tap on the map, which fills in its `to`."""
+
+    order: str
+    hint: str
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal
 
-from tracker.engine.controls import Actions, Button, Draft, Field, Part, Status
+from tracker.engine.controls import Actions, Button, Draft, Field, Part, Status, Tap
 from tracker.engine.grids import Space
 from tracker.engine.maps import Map
+from tracker.engine.play import Command
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import C, F, Kind
 from tracker.engine.story import Span
@@ -42,6 +43,27 @@ class Presenter(ABC, Generic[F, C]):
         """What the GM is asked to decide. Play goes on meanwhile."""
         return ()
 
+    def interrupter(self, fight: F) -> C | None:
+        """Someone with an action to take before the current turn goes on."""
+        return None
+
+    def rolls_owed(self, fight: F) -> tuple[Command, ...]:
+        """Commands that only wait for their dice, apart from initiative."""
+        return ()
+
+    def tap(self, fight: F, draft: Draft) -> Tap | None:
+        return None
+
+    def markers(self, fight: F) -> tuple[tuple[Space, str], ...]:
+        """Things that lie on the map."""
+        return ()
+
+    def side_fields(self, fight: F, side: str, eyes: Eyes) -> tuple[Field, ...]:
+        return ()
+
+    def verdict(self, fight: F) -> str:
+        return "The fight is over"
+
     def row_button(self, fight: F, combatant: C) -> Button | None:
         return None
 
@@ -49,7 +71,7 @@ class Presenter(ABC, Generic[F, C]):
         """What stands beside the round on every screen."""
         return ()
 
-    def fight_controls(self, fight: F) -> tuple[Field, ...]:
+    def fight_controls(self, fight: F, draft: Draft) -> tuple[Field, ...]:
         """The GM's switches for the encounter as a whole."""
         return ()
 

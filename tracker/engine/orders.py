@@ -32,7 +32,7 @@ class TurnOrder(ABC):
         """Give the turn, which nobody has, to whoever is next. Someone must be able to take it."""
 
     def takes_turns(self, combatant: Combatant) -> bool:
-        return combatant.able and (combatant.initiative is not None or not self.rolled)
+        return combatant.takes_turns and (combatant.initiative is not None or not self.rolled)
 
     def lists_by_side(self, fight: Fight[Any]) -> bool:
         return not self.rolled or fight.phase == "preparing"
@@ -43,7 +43,17 @@ class TurnOrder(ABC):
             self.hand_on(play)
 
 
+def finish(play: AnyPlay) -> None:
+    play.rules.fight_ending(play)
+    play.fight = replace(play.fight, phase="ended", current=None)
+    play.tell("ended", lambda _: Story(title=(Span("The fight is over"),), heading=True))
+
+
 def start_round(play: AnyPlay) -> None:
+    """Or finish the fight, if that was its last round."""
+    if not play.rules.has_another_round(play.fight):
+        finish(play)
+        return
     number = play.fight.round + 1
     for combatant in play.fight.everyone:
         if combatant.acted or combatant.begun:
@@ -99,7 +109,7 @@ class InitiativeOrder(TurnOrder):
         return next((c for c in (*self._queue(fight), *fight.combatants) if self.takes_turns(c)), None)
 
     def hand_on(self, play: AnyPlay) -> None:
-        while play.fight.current is None:
+        while play.fight.current is None and play.fight.phase == "running":
             queue = self._queue(play.fight)
             if not queue or play.fight.round == 0:
                 start_round(play)
@@ -178,7 +188,7 @@ class AlternatingOrder(TurnOrder):
     def upcoming(self, fight: Fight[Any]) -> Combatant | None:
         waiting = [c for c in self.ready(fight) if c.id != fight.current]
         if waiting:
-            return _first_by_side(waiting, _sides_after(fight, fight.side_up))
+            return _first_by_side(waiting, [fight.goes_next, *_sides_after(fight, fight.side_up)])
         able = [c for c in fight.combatants if self.takes_turns(c)]
         return _first_by_side(able, _sides_from(fight, self._next_leader(fight)))
 
@@ -189,7 +199,9 @@ class AlternatingOrder(TurnOrder):
             start_round(play)
         else:
             self.note_finished_sides(play)
-        start_turn(play, following)
+        play.fight = replace(play.fight, goes_next="")
+        if play.fight.phase == "running":
+            start_turn(play, following)
 
     def note_finished_sides(self, play: AnyPlay) -> None:
         spent = {c.side for c in play.combatants} - {c.side for c in self.ready(play.fight)}

@@ -14,6 +14,8 @@ class Pending:
     # In the order given.
     answers: dict[str, Answer] = field(default_factory=dict)
     label: str = ""
+    # The app was told to roll the rest, and goes on doing so after each choice.
+    rolling: bool = False
 
     @property
     def app_dice_seen(self) -> bool:

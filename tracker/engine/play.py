@@ -168,6 +168,7 @@ def step(rules: Ruleset[F, Any], fight: F, command: Command, answers: Answers) -
     play = Play(rules, fight, answers, anyway=command.anyway)
     try:
         command.run(play)
+        rules.step_finished(play)
     except _Stop as stop:
         return stop.refused
     except _Wait as wait:
@@ -178,12 +179,19 @@ def step(rules: Ruleset[F, Any], fight: F, command: Command, answers: Answers) -
 
 
 def step_with_app_dice(
-    rules: Ruleset[F, Any], fight: F, command: Command, answers: dict[str, Answer], roll_die: Callable[[int], int]
+    rules: Ruleset[F, Any],
+    fight: F,
+    command: Command,
+    answers: dict[str, Answer],
+    roll_die: Callable[[int], int],
+    *,
+    every: bool = True,
 ) -> Done[F] | Needs | Refused:
-    """Step, rolling each dice prompt into `answers`, until the command ends or needs a person's choice."""
+    """Step, rolling every dice prompt, or only the automatic ones, into `answers` until it ends or needs a person."""
     while True:
         result = step(rules, fight, command, answers)
-        rollable = [p for p in result.prompts if isinstance(p, DicePrompt)] if isinstance(result, Needs) else []
+        prompts = result.prompts if isinstance(result, Needs) else ()
+        rollable = [p for p in prompts if isinstance(p, DicePrompt) and (every or p.automatic)]
         if not rollable:
             return result
         for prompt in rollable:

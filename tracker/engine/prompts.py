@@ -39,6 +39,7 @@ Answers = Mapping[str, Answer]
 class DicePrompt:
     part: ClassVar[str] = "dice_prompt"
     key: str
+    # The id of the combatant or side that answers. Empty for the GM.
     owner: str
     label: str
     count: int
@@ -46,6 +47,8 @@ class DicePrompt:
     success_from: int | None = None
     # Describes the pool when a count of successes may stand in for its faces.
     countable_as: str = ""
+    # The app rolls it without asking, so that nobody waits.
+    automatic: bool = False
     # Faces kept from before the pool grew.
     kept: Answer = Answer()
 

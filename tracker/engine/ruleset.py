@@ -1,6 +1,7 @@
 """What a game provides to the engine."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Generic
 
@@ -66,7 +67,7 @@ class Ruleset(ABC, Generic[F, C]):
         """The combatant with another sheet, and its state brought within the new numbers."""
 
     @abstractmethod
-    def move(self, play: Play[F, C], mover: C, to: Space) -> None:
+    def move(self, play: Play[F, C], mover: C, to: Space, level: int | None) -> None:
         """A move on the map in the mover's own turn."""
 
     def with_condition(self, combatant: C, condition: Json) -> C:
@@ -76,6 +77,20 @@ class Ruleset(ABC, Generic[F, C]):
     def lasting_condition(self, combatant: C) -> Json | None:
         """What an ended fight leaves on the character's record, if anything."""
         return None
+
+    def picking_up(self, play: Play[F, C], combatant: C, weapons: tuple[Weapon[Any], ...]) -> C:
+        return replace(combatant, weapons=combatant.weapons + weapons)
+
+    def fight_starting(self, play: Play[F, C]) -> None:
+        """Just before round 1."""
+        return
+
+    def has_another_round(self, fight: F) -> bool:
+        return True
+
+    def step_finished(self, play: Play[F, C]) -> None:
+        """After every command, for whatever can follow from any of them, such as a win."""
+        return
 
     def round_started(self, play: Play[F, C]) -> None:
         return None

@@ -104,6 +104,7 @@ class Combatant:
     acted: bool = False
     effects: tuple[Effect, ...] = ()
     at: Space | None = None
+    level: int = 0
     # While offstage: why, the round that a reserve is due, and whether it has been in the running fight.
     away: Away = ""
     due: int = 0
@@ -121,8 +122,16 @@ class Combatant:
 
     @property
     def able(self) -> bool:
-        """Whether it takes turns."""
+        """Whether it is on its feet."""
         return True
+
+    @property
+    def belongs_on_map(self) -> bool:
+        return True
+
+    @property
+    def takes_turns(self) -> bool:
+        return self.able
 
     @property
     def committed(self) -> bool:
@@ -154,6 +163,8 @@ class Fight(Generic[C]):
     # With alternating sides: who moved last, and the sides in the order that they ran out of combatants this round.
     side_up: str = ""
     finished: tuple[str, ...] = ()
+    # A side that has the next turn whoever moved last.
+    goes_next: str = ""
 
     def find(self, combatant_id: str | None) -> C | None:
         for combatant in self.combatants:

@@ -30,6 +30,7 @@ class Row:
     token: Token
     # Set on the first row of a side, where the list goes by sides.
     heading: str
+    side_fields: tuple[Field, ...]
     initiative: str
     status: Status
     current: bool
@@ -61,6 +62,9 @@ class Board:
     turn: str
     current: str
     rows: tuple[Row, ...]
+    # Those that have no side's heading to stand under.
+    side_fields: tuple[Field, ...]
+    verdict: str
     log: Log
     map: MapView | None
 
@@ -76,8 +80,15 @@ def known_to(eyes: Eyes, encounter: Encounter) -> Board:
         turn=fight.turn,
         current=current.called if current else "",
         rows=rows_of(game, fight, eyes),
+        side_fields=tuple(
+            field
+            for side in fight.sides
+            if not (game.rules.order(fight).lists_by_side(fight) and any(c.side == side.id for c in fight.combatants))
+            for field in game.presenter.side_fields(fight, side.id, eyes)
+        ),
+        verdict=game.presenter.verdict(fight) if fight.phase == "ended" else "",
         log=recent_log(encounter, eyes),
-        map=map_of(fight),
+        map=map_of(game, fight),
     )
 
 
@@ -89,7 +100,7 @@ def rows_of(game: Game, fight: Fight[Any], eyes: Eyes) -> tuple[Row, ...]:
     headings = {}
     for side in fight.sides if by_side else ():
         if members := [c for c in combatants if c.side == side.id]:
-            to_go = sum(c.able and not c.acted for c in members)
+            to_go = sum(c.takes_turns and not c.acted for c in members)
             headings[members[0].id] = f"{side.name} · {to_go} to go" if fight.phase == "running" else side.name
     return tuple(
         Row(
@@ -97,6 +108,7 @@ def rows_of(game: Game, fight: Fight[Any], eyes: Eyes) -> tuple[Row, ...]:
             name=c.name,
             token=token_of(fight, c),
             heading=headings.get(c.id, ""),
+            side_fields=game.presenter.side_fields(fight, c.side, eyes) if c.id in headings else (),
             initiative="" if by_side else "–" if c.initiative is None else str(c.initiative),
             status=status_of(game, fight, c, eyes),
             current=c.id == fight.current,

@@ -9,7 +9,8 @@ from itertools import pairwise
 from math import cos, pi, sin
 from typing import Any
 
-from tracker.engine.controls import Actions
+from tracker.engine.controls import Actions, Composer, Draft, Tap
+from tracker.engine.game import Game
 from tracker.engine.grids import Grid, Point, Space
 from tracker.engine.maps import COVER, WALL, Map
 from tracker.engine.state import Combatant, Fight
@@ -28,6 +29,7 @@ class Piece:
     x: float
     y: float
     scale: float
+    level: int
     current: bool
     faded: bool
     hidden: bool
@@ -44,6 +46,12 @@ class MapView:
     version: str
     pieces: tuple[Piece, ...]
     unplaced: tuple[tuple[str, str], ...]
+    markers: tuple[tuple[float, float, str], ...]
+
+    @property
+    def squarish(self) -> bool:
+        """A small map of this shape is larger beside the action than under it."""
+        return self.columns <= 12 and self.width < 1.4 * self.height
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +69,11 @@ class Overlay:
     # Whom a tap on a space moves, and whether by the GM's hand rather than by the rules.
     mover: str = ""
     placing: bool = False
+    level: str = ""
+    # Or the order that a tap completes, or that a tap picks a space for the draft.
+    order: str = ""
+    picking: bool = False
+    picked: str = ""
     hint: str = ""
     reach: tuple[str, ...] = ()
     line: tuple[float, float, float, float] | None = None
@@ -101,7 +114,7 @@ def terrain_of(board: Map) -> TerrainView:
     )
 
 
-def map_of(fight: Fight[Any]) -> MapView | None:
+def map_of(game: Game, fight: Fight[Any]) -> MapView | None:
     """`fight` has been narrowed to its audience, so even how tokens share a space owes nothing to the unseen."""
     if fight.map is None:
         return None
@@ -122,7 +135,14 @@ def map_of(fight: Fight[Any]) -> MapView | None:
                 space=space,
                 x=x,
                 y=y,
-                scale=1 if len(group) == 1 else 0.6 if len(group) <= 4 else 0.4,
+                scale=1
+                if len(group) == 1 and not game.rules.shares_spaces
+                else 0.75
+                if len(group) == 1
+                else 0.6
+                if len(group) <= 4
+                else 0.4,
+                level=c.level,
                 current=c.id == fight.current,
                 faded=not c.able,
                 hidden=c.hidden,
@@ -137,30 +157,45 @@ def map_of(fight: Fight[Any]) -> MapView | None:
         height=height,
         version=version_of(fight.map),
         pieces=tuple(piece for _, piece in sorted(pieces, key=lambda pair: pair[0])),
-        unplaced=tuple((c.id, c.called) for c in fight.combatants if not c.at),
+        unplaced=tuple((c.id, c.called) for c in fight.combatants if not c.at and c.belongs_on_map),
+        markers=tuple(
+            (*_point(fight.map.grid, at), name) for at, name in game.presenter.markers(fight) if fight.map.holds(at)
+        ),
     )
 
 
 def overlay_of(
-    fight: Fight[Any], actor: Combatant | None, actions: Actions | None, to_place: Combatant | None
+    fight: Fight[Any],
+    actor: Combatant | None,
+    actions: Actions | None,
+    to_place: Combatant | None,
+    tap: Tap | None,
+    draft: Draft,
 ) -> Overlay:
     if fight.map is None or fight.phase == "ended":
         return Overlay()
+    if tap:
+        return Overlay(order=tap.order, hint=tap.hint, level=draft.get("level", ""))
     if to_place:
         return Overlay(mover=to_place.id, placing=True, hint=f"Tap a space to place {to_place.called}")
     if not (actor and actor.at and actions):
         return Overlay(hint="Drag a token to move it")
-    grid, composer = fight.map.grid, actions.composer
-    target = fight.find(composer.targets[0]) if composer and composer.measure else None
-    start = _point(grid, actor.at)
-    end = _point(grid, target.at) if target and target.at else None
+    grid, composer = fight.map.grid, actions.composer or Composer()
+    target = fight.find(composer.targets[0]) if composer.targets and composer.measure else None
+    aimed_at = composer.space or (target.at if target else None)
+    start, end = _point(grid, actor.at), _point(grid, aimed_at) if aimed_at else None
     return Overlay(
         mover=actor.id,
-        hint="Tap a space to move, a token to target",
-        reach=tuple(_outline(grid, spaces) for spaces in actions.reach),
+        level=draft.get("level", ""),
+        picking=composer.picks_space,
+        picked=_outline(grid, [composer.space] if composer.space else []),
+        hint="Tap a space or a token to aim at it"
+        if composer.picks_space
+        else "Tap a space to move, a token to target",
+        reach=() if composer.picks_space else tuple(_outline(grid, spaces) for spaces in actions.reach),
         line=(*start, *end) if end else None,
         middle=_label_point(start, end) if end else (0, 0),
-        measure=composer.measure if composer else "",
+        measure=composer.measure,
     )
 
 

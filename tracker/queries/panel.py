@@ -65,17 +65,19 @@ class Panel:
     empty: bool
     turn: Turn | None
     in_progress: InProgress | None
-    initiative: tuple[Question, ...]
+    rolls_owed: tuple[Question, ...]
     selected: Selected | None
     fight_controls: tuple[Field, ...]
     targets: tuple[str, ...]
     questions: tuple[Field, ...]
     overlay: Overlay
+    # The roll that ended the fight, if one did.
+    last_result: Story | None
 
 
 def gm_panel(encounter: Encounter, draft: Draft, result: Story | None) -> Panel:
     game, fight, pending = encounter.campaign.game, encounter.read_fight(), encounter.read_pending()
-    actor = fight.find(draft.get("actor")) or fight.find(fight.current)
+    actor = fight.find(draft.get("actor")) or game.presenter.interrupter(fight) or fight.find(fight.current)
     turn = _turn(game, fight, actor, draft, result) if actor and fight.phase == "running" else None
     targets = turn.actions.composer.targets if turn and turn.actions.composer and not pending else ()
     just_hit = fight.find(actor.last_target) if actor and result else None
@@ -83,15 +85,21 @@ def gm_panel(encounter: Encounter, draft: Draft, result: Story | None) -> Panel:
     return Panel(
         phase=fight.phase,
         turn_token=fight.turn,
+        last_result=result if fight.phase == "ended" else None,
         empty=not fight.combatants,
         turn=turn,
         in_progress=_in_progress(game, fight, pending) if pending else None,
-        initiative=_initiative(game, fight),
+        rolls_owed=_initiative(game, fight) + _rolls_owed(game, fight),
         selected=selected_card(encounter, fight, selected) if selected and fight.phase != "ended" else None,
-        fight_controls=game.presenter.fight_controls(fight) if fight.phase != "ended" else (),
+        fight_controls=game.presenter.fight_controls(fight, draft) if fight.phase != "ended" else (),
         questions=game.presenter.questions(fight) if fight.phase == "running" else (),
         overlay=overlay_of(
-            fight, actor, turn.actions if turn and not pending else None, _to_place(fight, draft, actor)
+            fight,
+            actor,
+            turn.actions if turn and not pending else None,
+            _to_place(fight, draft, actor),
+            game.presenter.tap(fight, draft),
+            draft,
         ),
         targets=targets or ((selected.id,) if selected and selected is not actor else ()),
     )
@@ -150,12 +158,21 @@ def _initiative(game: Game, fight: Fight[Any]) -> tuple[Question, ...]:
     )
 
 
+def _rolls_owed(game: Game, fight: Fight[Any]) -> tuple[Question, ...]:
+    asked = ((command, step(game.rules, fight, command, {})) for command in game.presenter.rolls_owed(fight))
+    return tuple(
+        Question(f"owed-{result.prompts[0].key}", result.prompts[0], order_for(command))
+        for command, result in asked
+        if isinstance(result, Needs)
+    )
+
+
 def _to_place(fight: Fight[Any], draft: Draft, actor: Combatant | None) -> Combatant | None:
     """Whom a tap on the map puts down. Before the first round, taps work through everyone who is not on it yet."""
     picked: Combatant | None = fight.find(draft.get("target"))
     if asked_for := fight.find(draft.get("place")):
         return cast(Combatant, asked_for)
     if actor:
-        return None if actor.at else actor
-    unplaced: list[Combatant] = [c for c in fight.combatants if not c.at]
+        return actor if actor.belongs_on_map and not actor.at else None
+    unplaced: list[Combatant] = [c for c in fight.combatants if c.belongs_on_map and not c.at]
     return picked if picked in unplaced else next(iter(unplaced), picked)

@@ -52,7 +52,7 @@ def player_screen(campaign: Campaign, seat: Seat | None) -> PlayerScreen:
     elif fight.phase == "initiative":
         banner = Banner(text="Roll initiative", detail="Tell the GM your two dice.")
     else:
-        banner = Banner(text="The fight is over" if fight.phase == "ended" else "Waiting for the GM")
+        banner = Banner(text=board.verdict or "Waiting for the GM")
     return PlayerScreen(
         campaign=campaign.name,
         board=board,

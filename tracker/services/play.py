@@ -102,17 +102,16 @@ def _with_records(encounter: Encounter, command: Begin | Refresh) -> Command:
 def _continue(encounter: Encounter, action: Pending, reply: Reply | None, actor: str) -> None:
     rules, fight = encounter.campaign.game.rules, encounter.read_fight()
     command, answers = rules.parse(action.command), dict(action.answers)
-    result = step(rules, fight, command, answers)
+    result = step_with_app_dice(rules, fight, command, answers, roll_die, every=False)
     if reply and isinstance(result, Needs):
         prompt = next((p for p in result.prompts if reply.prompt in ("", p.key)), None)
         if prompt is None:
             raise Rejected("That roll has already been answered.")
-        if reply.roll == "rest":
-            result = step_with_app_dice(rules, fight, command, answers, roll_die)
-        else:
+        if reply.roll != "rest":
             answers.pop(prompt.key, None)
             answers[prompt.key] = _answer(prompt, reply)
-            result = step(rules, fight, command, answers)
+        action = replace(action, rolling=action.rolling or reply.roll == "rest")
+        result = step_with_app_dice(rules, fight, command, answers, roll_die, every=action.rolling)
     _settle(encounter, replace(action, answers=answers), result, actor)
 
 

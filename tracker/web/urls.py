@@ -43,6 +43,7 @@ urlpatterns = [
     path("encounters/<int:pk>/sides/", encounters.sides, name="fight-sides"),
     path("encounters/<int:pk>/combatants/<slug:who>/", encounters.edit_combatant, name="combatant-edit"),
     path("encounters/<int:pk>/combatants/<slug:who>/condition/", encounters.add_effect, name="effect-new"),
+    path("encounters/<int:pk>/combatants/<slug:who>/pick-up/", encounters.pick_up, name="pick-up"),
     path("encounters/<int:pk>/duplicate/", encounters.duplicate, name="encounter-duplicate"),
     path("encounters/<int:pk>/map/", maps.edit, name="fight-map"),
     # Each live page finds these two beside itself.

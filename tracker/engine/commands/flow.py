@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from tracker.engine.commands.roster import take_records
 from tracker.engine.documents import Json
-from tracker.engine.orders import BY_INITIATIVE, AnyPlay
+from tracker.engine.orders import BY_INITIATIVE, AnyPlay, finish
 from tracker.engine.play import Command
 from tracker.engine.state import Phase, Recruit
 from tracker.engine.story import Roll, Span, Story
@@ -60,6 +60,7 @@ class Start(Command):
 
 def _first_round(play: AnyPlay) -> None:
     play.fight = replace(play.fight, phase="running")
+    play.rules.fight_starting(play)
     _advance(play)
 
 
@@ -114,9 +115,7 @@ class End(Command):
 
     def run(self, play: AnyPlay) -> None:
         play.label = "ending the fight"
-        play.rules.fight_ending(play)
-        play.fight = replace(play.fight, phase="ended", current=None)
-        play.tell("ended", lambda _: Story(title=(Span("The fight is over"),), heading=True))
+        finish(play)
 
 
 COMMANDS: tuple[type[Command], ...] = (Begin, RollInitiative, Start, NextTurn, Cancelled, Reset, End)

@@ -56,13 +56,14 @@ class Move(Command):
     kind: Literal["move"] = "move"
     actor: str
     to: Space
+    level: int | None = Field(default=None, ge=0, le=9)
     place: bool = False
 
     def run(self, play: AnyPlay) -> None:
         board, mover = _map_of(play), play.get(self.actor)
         if board.at(self.to) == WALL:
             play.refuse("That space is a wall." if board.holds(self.to) else "That is off the map.")
-        if mover.at == self.to:
+        if mover.at == self.to and self.level in (None, mover.level):
             play.refuse(f"{mover.called} is already there.")
         # Someone hidden blocks nothing, or the refusal would give them away.
         there = [c for c in play.combatants if c.at == self.to and c.able and not c.hidden]
@@ -70,8 +71,10 @@ class Move(Command):
             play.obey(f"{there[0].called} is in that space.")
         play.label = f"{mover.called}’s move"
         if mover.at and play.fight.current == mover.id and not self.place:
-            return play.rules.move(play, mover, self.to)
+            return play.rules.move(play, mover, self.to, self.level)
         play.label = f"placing {mover.called}"
+        if not mover.belongs_on_map:
+            play.refuse(f"{mover.called} is off the board until it returns.")
         play.put(replace(mover, at=self.to))
         if mover.at and play.fight.phase == "running":
             play.say("placed", mover, " is moved by the GM.")

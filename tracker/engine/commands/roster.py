@@ -160,6 +160,26 @@ class Edit(Command):
         play.say("edited", play.get(self.who), " is edited by the GM.", private=True)
 
 
+class PickUp(Command):
+    internal: ClassVar[bool] = True
+    kind: Literal["pick-up"] = "pick-up"
+    who: str
+    # The profiles of one weapon.
+    weapons: tuple[Armament, ...] = Field(min_length=1)
+
+    def run(self, play: AnyPlay) -> None:
+        combatant, name = play.get(self.who), self.weapons[0].name
+        if any(weapon.name == name for weapon in combatant.weapons):
+            play.refuse(f"{combatant.called} already carries the {name}.")
+        armed = play.rules.picking_up(play, combatant, play.rules.arm(self.weapons))
+        play.label = f"{combatant.called} picking up the {name}"
+        play.say(
+            "picked-up",
+            play.put(replace(armed, edited=tuple(sorted({*armed.edited, WEAPONS})))),
+            f" picks up the {name}.",
+        )
+
+
 class Refresh(Command):
     """Takes the records' present sheets and settings. The server fills both in."""
 
@@ -218,4 +238,4 @@ def _require_side(play: AnyPlay, side_id: str) -> None:
         play.refuse("That side is not in this fight.")
 
 
-COMMANDS: tuple[type[Command], ...] = (Add, Remove, Hide, Unmask, Edit, Refresh, SetSides)
+COMMANDS: tuple[type[Command], ...] = (Add, Remove, Hide, Unmask, Edit, PickUp, Refresh, SetSides)

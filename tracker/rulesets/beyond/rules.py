@@ -65,7 +65,7 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
             left = f"{count(fighter.clock, 'round')} left" if fighter.clock else "time is up"
             play.say("dying", fighter, " is dying: ", Span(left, "bad"), ".")
 
-    def move(self, play: BeyondPlay, mover: Fighter, to: Space) -> None:
+    def move(self, play: BeyondPlay, mover: Fighter, to: Space, level: int | None) -> None:
         move_on_map(play, mover, to)
 
     def turn_ended(self, play: BeyondPlay, combatant: Fighter) -> None:

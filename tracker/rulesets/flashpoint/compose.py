@@ -2,128 +2,221 @@
 
 from tracker.engine.controls import (
     Actions,
+    Box,
     Button,
     Chip,
     Composer,
     Draft,
     Field,
+    Menu,
     Part,
     Tag,
-    chips_in,
     drafting,
-    modifier_chip,
+    number_in,
     order_for,
 )
-from tracker.engine.story import Span, percent
-from tracker.engine.targeting import pick_target, pick_weapon, target_menu, weapon_menu
-from tracker.rulesets.flashpoint import explosions
-from tracker.rulesets.flashpoint.attack import Shoot, WeaponAction, aims_at_cube
-from tracker.rulesets.flashpoint.dice import Pool, labelled
-from tracker.rulesets.flashpoint.odds import wound_odds
-from tracker.rulesets.flashpoint.sheets import has
-from tracker.rulesets.flashpoint.state import Arm, Match, Model
-from tracker.rulesets.flashpoint.turns import Action, Advance, Crouch, Sprint, reach
+from tracker.engine.prompts import Option
+from tracker.engine.story import Span, count
+from tracker.rulesets.flashpoint import command_dice as dice
+from tracker.rulesets.flashpoint.assault import Assault
+from tracker.rulesets.flashpoint.attack import WeaponAction
+from tracker.rulesets.flashpoint.compose_attacks import (
+    compose_assault,
+    compose_shot,
+    guns_of,
+    level_menu,
+    ways_to_assault,
+)
+from tracker.rulesets.flashpoint.cubes import enemies_with
+from tracker.rulesets.flashpoint.free_actions import assault_owed
+from tracker.rulesets.flashpoint.gear import Auxiliary, Heal, RaiseBarrier
+from tracker.rulesets.flashpoint.keywords import abilities_of
+from tracker.rulesets.flashpoint.movement import Advance, Crouch, Respawn, Sprint, StandUp, reach
+from tracker.rulesets.flashpoint.state import Match, Model
+from tracker.rulesets.flashpoint.turns import Action, Pass
 
 BUDGET = (Tag("2 short actions or 1 long", "good"), Tag("1 short action left", "good"), Tag("No action left"))
+DIE_USES = {
+    "+1 Model": "A second model straight after this one or, at the round’s end, the start of the next round.",
+    "+1 Die": "Spend it from the chips of a shot or an Assault, before the roll.",
+    "Advance": "A free move of 1 cube. Its button appears in one of this side’s activations.",
+    "Shoot": "A free Shoot. Spend it from the chips of a shot.",
+    "Assault": "A free Assault in the model’s own cube. Spend it from the chips of an Assault.",
+    "Special Order": "It is logged, and the table applies it.",
+}
 
 
 def actions(fight: Match, actor: Model, draft: Draft) -> Actions:
-    def button(key: str, action: Action) -> Button:
-        return Button(label=action.name, key=key, order=order_for(action), why_not=action.objection(fight, actor))
+    cannot_shoot = WeaponAction(kind="", actor=actor.id).objection(fight, actor)
+    may_assault = any(not objection for _, objection in ways_to_assault(fight, actor, None).values())
+    chosen = (
+        "die"
+        if draft.get("action") == "die"
+        else _forced(fight, actor) or draft.get("action") or _usual(fight, actor, cannot_shoot, may_assault)
+    )
 
-    cannot_shoot = WeaponAction(kind="", actor=actor.id, weapon="").objection(fight, actor)
-    shooting = draft.get("action") == "attack" or not cannot_shoot
+    def at_once(label: str, key: str, action: Action | Pass, *, folded: bool = False) -> Button:
+        return Button(
+            label=label, key=key, order=order_for(action), why_not=action.objection(fight, actor), folded=folded
+        )
+
+    def composed(label: str, key: str, action: str, why_not: str | None) -> Button:
+        return Button(label=label, key=key, draft=drafting(action=action), pressed=chosen == action, why_not=why_not)
+
+    free_shot = not WeaponAction(kind="", actor=actor.id, by_die=True).objection(fight, actor)
+    cannot_assault = None if may_assault else Assault(actor=actor.id, target="").objection(fight, actor)
+    buttons: list[Part] = [
+        composed("Shoot", "A", "attack", None if free_shot else cannot_shoot),
+        composed("Assault", "S", "assault", cannot_assault),
+        *(
+            []
+            if actor.at
+            else [at_once("Advance", "M", Advance(actor=actor.id)), at_once("Sprint", "R", Sprint(actor=actor.id))]
+        ),
+        at_once("Crouch", "C", Crouch(actor=actor.id)),
+    ]
+    by_die, barrier, passing = Advance(actor=actor.id, by_die=True), RaiseBarrier(actor=actor.id), Pass(actor=actor.id)
+    if not by_die.objection(fight, actor):
+        on_board = Button(
+            label="Advance die",
+            key="F",
+            draft=drafting(tapping="advance-die"),
+            pressed=draft.get("tapping") == "advance-die",
+        )
+        buttons.append(on_board if actor.at else at_once("Advance die", "F", by_die))
+    if _patients(fight, actor):
+        buttons.append(composed("Heal", "H" if not fight.settings.rolled_initiative else "", "heal", None))
+    if barrier.shields(fight, actor):
+        buttons.append(at_once("Barrier", "B", barrier))
+    if not fight.settings.rolled_initiative:
+        buttons.append(at_once("Pass", "P", passing, folded=bool(passing.objection(fight, actor))))
+    buttons.append(at_once("Auxiliary", "X", Auxiliary(actor=actor.id), folded=True))
+    if actor.at:
+        buttons.append(level_menu("Move to level", "level", draft, actor.level))
     return Actions(
-        budget=(BUDGET[min(actor.effort, 2)],),
-        buttons=(
-            Button(label="Shoot", key="A", draft=drafting(action="attack"), pressed=shooting, why_not=cannot_shoot),
-            button("M", Advance(actor=actor.id)),
-            button("C", Crouch(actor=actor.id)),
-            button("R", Sprint(actor=actor.id)),
+        budget=(BUDGET[min(actor.effort, 2)],) if fight.current == actor.id else (),
+        buttons=tuple(buttons),
+        composer=_composer(fight, actor, draft, chosen),
+        reach=reach(fight, actor),
+    )
+
+
+def _forced(fight: Match, actor: Model) -> str:
+    """What must come before anything else."""
+    if assault_owed(fight, actor.id):
+        return "assault"
+    if not Respawn(actor=actor.id).objection(fight, actor):
+        return "respawn"
+    return "" if StandUp(actor=actor.id).objection(fight, actor) else "stand-up"
+
+
+def _usual(fight: Match, actor: Model, cannot_shoot: str | None, may_assault: bool) -> str:
+    """An attack is laid out unasked only before any has been made, so that a result stays in view."""
+    if not cannot_shoot and guns_of(fight, actor):
+        return "attack"
+    cornered = enemies_with(fight, actor) or not guns_of(fight, actor)
+    return "assault" if cornered and may_assault and not actor.committed else ""
+
+
+def _composer(fight: Match, actor: Model, draft: Draft, chosen: str) -> Composer | None:
+    match chosen:
+        case "attack":
+            return compose_shot(fight, actor, draft)
+        case "assault":
+            return compose_assault(fight, actor, draft)
+        case "stand-up":
+            summary = (Span(f"{actor.called} is Pinned. Standing up is a short action."),)
+            return Composer(summary=summary, command=StandUp(actor=actor.id), verb="Stand Up")
+        case "respawn":
+            return _respawn(fight, actor, draft)
+        case "heal":
+            return _heal(fight, actor, draft)
+        case "die":
+            return _die(fight, draft)
+    return None
+
+
+def _respawn(fight: Match, actor: Model, draft: Draft) -> Composer:
+    may_crouch = abilities_of(fight, actor).respawns_crouched
+    crouched = may_crouch and draft.get("crouched") != "off"
+    chip = Chip(label="Crouch for free", on=crouched, draft=drafting(crouched="off" if crouched else "on"))
+    return Composer(
+        fields=(Field("Scout", (chip,)),) if may_crouch else (),
+        summary=(Span(f"{actor.called} returns with full Health and shields, and enters by an Advance."),),
+        command=Respawn(actor=actor.id, crouched=crouched),
+        verb="Respawn",
+    )
+
+
+def _patients(fight: Match, actor: Model) -> list[Model]:
+    return [m for m in fight.combatants if m.wounds and Heal(actor=actor.id, target=m.id).is_possible(fight, actor, m)]
+
+
+def _heal(fight: Match, actor: Model, draft: Draft) -> Composer | None:
+    patients = _patients(fight, actor)
+    if not patients:
+        return None
+    patient = min(patients, key=lambda model: model.id != draft.get("target"))
+    menu = Menu(
+        label="Target", field="target", options=tuple(Option(m.id, m.called) for m in patients), value=patient.id
+    )
+    return Composer(
+        fields=(Field("Who", (menu,)),),
+        summary=(
+            Span(
+                "The Health Pack heals it in full."
+                if patient.id == actor.id
+                else "Heals 1 wound on a friend in its cube."
+            ),
         ),
-        composer=_shot(fight, actor, draft) if shooting else None,
-        reach=tuple(
-            ()
-            if move.objection(fight, actor)
-            else tuple(s for s, steps in reach(fight, actor).items() if least < steps <= most)
-            for move, least, most in (
-                (Advance(actor=actor.id), 0, actor.sheet.advance),
-                (Sprint(actor=actor.id), actor.sheet.advance, actor.sheet.sprint),
+        command=Heal(actor=actor.id, target=patient.id),
+        targets=(patient.id,),
+        verb="Heal",
+    )
+
+
+def _die(fight: Match, draft: Draft) -> Composer | None:
+    """Everything that can be done with one Command Die, apart from what is done within an attack."""
+    side = draft.get("side", "")
+    team = fight.team(side)
+    position = number_in(draft, "die", range(len(team.dice)))
+    if position is None:
+        return None
+    die = team.dice[position]
+
+    def button(label: str, command: dice.SideCommand) -> Button:
+        return Button(label=label, order=order_for(command), why_not=command.objection(fight))
+
+    parts: list[Part] = [Span(f"{fight.side_name(side)}: {die.face}", "strong")]
+    if die.face == "+1 Model" and not die.spent:
+        parts += [
+            button("Activate a second model", dice.SecondModel(side=side)),
+            button("Go first next round", dice.GoFirst(side=side)),
+        ]
+    if dice.tactics(fight, side) and not die.spent:
+        parts.append(
+            button(f"Re-roll ({count(team.rerolls, 're-roll')} left)", dice.RerollDie(side=side, position=position))
+        )
+        parts.append(
+            button(
+                "Do not keep" if die.keep else "Keep for next round",
+                dice.KeepDie(side=side, position=position, keep=not die.keep),
             )
-        ),
+        )
+    parts.append(
+        button(
+            "Mark unspent" if die.spent else "Mark spent",
+            dice.MarkDie(side=side, position=position, spent=not die.spent),
+        )
     )
-
-
-def _shot(fight: Match, actor: Model, draft: Draft) -> Composer:
-    guns = sorted((weapon for weapon in actor.weapons if weapon.stats.range is not None), key=aims_at_cube)
-    if not guns:
-        return Composer(summary=(Span(f"{actor.called} has nothing to shoot with. Edit it to add a weapon.", "muted"),))
-    weapon = pick_weapon(guns, actor, draft)
-    armed: tuple[Part, ...] = (
-        weapon_menu(guns, weapon),
-        Tag(f"Range {weapon.stats.range}"),
-        Tag(f"AP {weapon.stats.ap}"),
-    )
-    target = pick_target(fight, actor, draft)
-    if aims_at_cube(weapon):
-        return _at_cube(fight, actor, weapon, target, draft, armed)
-
-    who = Field("Target", (target_menu(fight, actor, target), Span("with", "muted"), *armed))
-    if target is None:
-        return Composer(fields=(who,), summary=(Span("No enemy is left standing.", "muted"),))
-    has_scope = has(weapon.stats.keywords, "Sniper Scope")
-    scoped = has_scope and draft.get("scoped") == "on"
-    shoot = Shoot(actor=actor.id, target=target.id, weapon=weapon.id, scoped=scoped, chips=chips_in(draft))
-    plan = shoot.plan(actor, target, weapon)
-    scope = Chip(label="Use the scope (long action)", on=scoped, draft=drafting(scoped="off" if scoped else "on"))
-    extras = f" ({', '.join(plan.attack.extras)})" if plan.attack.extras else ""
+    ordering = die.face == "Special Order" and not die.spent
+    name = Field("Order", (Box(label="The order’s name", field="order", value=draft.get("order", "")),))
     return Composer(
         fields=(
-            who,
-            Field("Pool", (*_pool_chips(plan.attack), *([scope] if has_scope else []))),
-            Field("Survive", _pool_chips(plan.defence)),
+            Field("Die", (*parts, Button(label="Close", draft=drafting(action="")))),
+            *([name] if ordering else []),
         ),
-        summary=(
-            Span(str(plan.attack), "strong"),
-            Span(extras, "muted"),
-            Span(" against "),
-            Span(str(plan.defence), "strong"),
-        ),
-        odds=wound_odds(plan.chances()),
-        command=shoot,
-        targets=(target.id,),
-        by_hand=tuple(plan.by_hand),
-    )
-
-
-def _pool_chips(pool: Pool) -> tuple[Part, ...]:
-    return Tag(f"Base {pool.base}"), *(modifier_chip(modifier, labelled(modifier)) for modifier in pool.modifiers)
-
-
-def _at_cube(
-    fight: Match, actor: Model, weapon: Arm, target: Model | None, draft: Draft, armed: tuple[Part, ...]
-) -> Composer:
-    standing = [model for model in fight.combatants if model.able]
-    ticked = [m for m in standing if draft.get(f"in:{m.id}") == "on"]
-    ticks = tuple(
-        Chip(label=m.called, on=m in ticked, draft=drafting(**{f"in:{m.id}": "off" if m in ticked else "on"}))
-        for m in sorted(standing, key=lambda m: m.side == actor.side)
-    )
-    summary = [
-        Span(str(explosions.aim_pool(actor)), "strong"),
-        Span(f", {percent(explosions.chance_to_land(actor))} to land"),
-    ]
-    odds = None
-    if frag := explosions.frag_dice(weapon):
-        summary.append(Span(f", then Frag: {frag} dice at 4+"))
-        if ticked:
-            shown = target if target and target in ticked else ticked[0]
-            odds = wound_odds(explosions.chances_when_aimed_at(actor, weapon, shown), f" {shown.badge}")
-    return Composer(
-        fields=(Field("Weapon", armed), Field("In the cube", ticks)),
-        summary=tuple(summary),
-        odds=odds,
-        command=explosions.ShootCube(actor=actor.id, weapon=weapon.id, in_cube=tuple(m.id for m in ticked)),
-        targets=tuple(m.id for m in ticked),
-        by_hand=tuple(explosions.left_to_the_table(weapon)),
+        summary=(Span(DIE_USES[die.face], "muted"),),
+        command=dice.SpecialOrder(side=side, name=draft.get("order", "")) if ordering else None,
+        verb="Give the order",
     )

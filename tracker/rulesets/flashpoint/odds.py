@@ -1,6 +1,8 @@
 """Exact chances for Flashpoint's tests."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from math import comb
 
@@ -42,31 +44,43 @@ def _binomial(dice: int, successes: int, chance: float) -> float:
     return comb(dice, successes) * chance**successes * (1 - chance) ** (dice - successes)
 
 
-def hit_chances(attack: Pool, defence: Pool) -> list[float]:
-    """The chance of each number of Hits, from 0 up."""
-    attacks, defences = success_chances(attack), success_chances(defence)
-    hits = [0.0] * len(attacks)
-    for scored, attack_chance in enumerate(attacks):
+def margin_chances(attack: Pool, defence: Pool) -> dict[int, float]:
+    """The chance of each number of Hits. A tie is 0, and every loss is gathered under −1."""
+    margins: dict[int, float] = defaultdict(float)
+    defences = success_chances(defence)
+    for scored, attack_chance in enumerate(success_chances(attack)):
         for saved, defence_chance in enumerate(defences):
-            hits[max(0, scored - saved)] += attack_chance * defence_chance
-    return hits
+            margins[max(-1, scored - saved)] += attack_chance * defence_chance
+    return margins
 
 
-def wound_chances(hits: Sequence[float], health_left: int, wounds_for: Callable[[int], int]) -> list[float]:
-    """The chance of each number of wounds. The last is the chance of a kill."""
-    chances = [0.0] * (health_left + 1)
-    for number, chance in enumerate(hits):
-        chances[min(wounds_for(number), health_left)] += chance
-    return chances
+@dataclass(frozen=True)
+class Forecast:
+    # The chance of each number of wounds. The last is the chance of a kill.
+    wounds: tuple[float, ...]
+    pinned: float
 
+    @classmethod
+    def mixed(cls, health_left: int, cases: Iterable[tuple[float, "Forecast"]]) -> "Forecast":
+        """Each case has its chance. In whatever is left over, nothing happens."""
+        wounds, pinned = [1.0] + [0.0] * health_left, 0.0
+        for chance, case in cases:
+            wounds = [total + chance * share for total, share in zip(wounds, case.wounds, strict=True)]
+            wounds[0] -= chance
+            pinned += chance * case.pinned
+        return cls(tuple(wounds), pinned)
 
-def wound_odds(chances: Sequence[float], suffix: str = "") -> Odds:
-    def chance(wounds: int) -> Chance:
+    def odds(self, whom: str = "") -> Odds:
+        pin = f"{percent(self.pinned)} to pin"
+        if self.pinned and self.wounds[0] > 1 - 1e-9:
+            return Odds(pin + whom, (Chance("Not Pinned", 1 - self.pinned), Chance("Pinned", self.pinned, "warn")))
+        headline = f"{percent(1 - self.wounds[0])} to wound{whom}" + (f" · {pin}" if self.pinned else "")
+        return Odds(headline, tuple(map(self._chance, range(len(self.wounds)))))
+
+    def _chance(self, wounds: int) -> Chance:
         if wounds == 0:
-            return Chance("No wound", chances[0])
-        if wounds == len(chances) - 1:
-            return Chance("Killed", chances[wounds], "bad")
+            return Chance("No wound", self.wounds[0])
+        if wounds == len(self.wounds) - 1:
+            return Chance("Killed", self.wounds[wounds], "bad")
         tone: Tone = "warn" if wounds == 1 else "hurt"
-        return Chance(count(wounds, "wound"), chances[wounds], tone)
-
-    return Odds(f"{percent(1 - chances[0])} to wound{suffix}", tuple(map(chance, range(len(chances)))))
+        return Chance(count(wounds, "wound"), self.wounds[wounds], tone)

@@ -1,16 +1,40 @@
 """How Flashpoint's models and records look on screen."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from tracker.engine.controls import Actions, Button, Cell, Chip, Draft, Field, Status, Tag, Track, emptying, order_for
+from tracker.engine.controls import (
+    Actions,
+    Box,
+    Button,
+    Cell,
+    Chip,
+    Draft,
+    Field,
+    Menu,
+    Part,
+    Status,
+    Tag,
+    Tap,
+    Track,
+    emptying,
+    order_for,
+)
 from tracker.engine.game import Presenter
+from tracker.engine.grids import Space
 from tracker.engine.play import Command
+from tracker.engine.prompts import Option
 from tracker.engine.story import Span, signed
 from tracker.engine.visibility import Eyes
-from tracker.rulesets.flashpoint import compose
+from tracker.rulesets.flashpoint import compose, present_match
+from tracker.rulesets.flashpoint.command_dice import EnterCommandDice
+from tracker.rulesets.flashpoint.cubes import MOST_LEVEL
 from tracker.rulesets.flashpoint.damage import health_tone
-from tracker.rulesets.flashpoint.keywords import by_hand
-from tracker.rulesets.flashpoint.overrides import STATE_NAMES, SetHealth, SetShields, SetState
+from tracker.rulesets.flashpoint.forced import Fall
+from tracker.rulesets.flashpoint.gear import DropItem, TakeItem
+from tracker.rulesets.flashpoint.keywords import ITEMS, by_hand
+from tracker.rulesets.flashpoint.overrides import STATE_NAMES, SetHealth, SetLevel, SetShields, SetState
+from tracker.rulesets.flashpoint.scoring import playing_sides, verdict
 from tracker.rulesets.flashpoint.sheets import Settings, Sheet, WeaponStats
 from tracker.rulesets.flashpoint.state import Match, Model
 from tracker.rulesets.flashpoint.turns import Activate
@@ -37,11 +61,20 @@ class FlashpointPresenter(Presenter[Match, Model]):
             name="Health",
             cells=cells("Health", left, sheet.health, lambda to: SetHealth(who=who, left=to)),
             spoken=f"{left} of {sheet.health}" if left else "Dead",
-            text=f"{left}/{sheet.health}" if left else "Dead",
+            text=f"{left}/{sheet.health}",
             tone=health_tone(left, sheet.health),
         )
-        tracks = (shields, health) if sheet.shields else (health,)
-        return Status(tracks=tracks, tags=(Tag("Crouched"),) if combatant.crouched else ())
+        if not combatant.able:
+            words = "Dead · out of the match" if combatant.out else "Dead · returns on activation"
+            return Status(tracks=(replace(health, cells=(), text=words),))
+        tags = (
+            *([Tag("VIP", "accent")] if combatant.vip else []),
+            *([Tag("Pinned", "warn")] if combatant.pinned else []),
+            *([Tag("Crouched")] if combatant.crouched else []),
+            *([Tag(f"Level {combatant.level}")] if combatant.level and combatant.at else []),
+            *(Tag(item, "good") for item in combatant.items),
+        )
+        return Status(tracks=(shields, health) if sheet.shields else (health,), tags=tags)
 
     def headline(self, fight: Match, combatant: Model) -> str:
         return _stat_line(combatant.sheet)
@@ -68,7 +101,56 @@ class FlashpointPresenter(Presenter[Match, Model]):
         )
         shields = Field("Shields", numbers(combatant.shields, sheet.shields, lambda n: SetShields(who=who, shields=n)))
         health = Field("Health", numbers(combatant.health_left, sheet.health, lambda n: SetHealth(who=who, left=n)))
-        return *([shields] if sheet.shields else []), health, Field("State", states)
+        if not combatant.able:
+            return health, Field("State", states[2:])
+        levels = tuple(Option(str(n), f"Level {n}") for n in range(MOST_LEVEL + 1))
+        level = Menu(
+            label="Level", field="level", options=levels, value=str(combatant.level), order=order_for(SetLevel(who=who))
+        )
+        drops = (Option("", "Falls…"), *(Option(str(n), f"Falls {n} levels") for n in range(2, 5)))
+        fall = Menu(label="Fall", field="levels", options=drops, value="", order=order_for(Fall(who=who)))
+        known = (Option("", "Picks up…"), *(Option(name, name) for name in ITEMS))
+        items: tuple[Part, ...] = (
+            *(
+                Button(label=f"Use or drop {item}", order=order_for(DropItem(who=who, item=item)))
+                for item in combatant.items
+            ),
+            Menu(label="Pick up an item", field="item", options=known, value="", order=order_for(TakeItem(who=who))),
+            Box(label="Another item’s name", field="item", order=order_for(TakeItem(who=who))),
+        )
+        state: tuple[Part, ...] = (
+            *states,
+            *([level] if combatant.at else []),
+            *([fall] if fight.phase == "running" else []),
+        )
+        return *([shields] if sheet.shields else []), health, Field("State", state), Field("Items", items)
+
+    def situation(self, fight: Match, eyes: Eyes) -> tuple[Part, ...]:
+        return present_match.situation(fight)
+
+    def verdict(self, fight: Match) -> str:
+        return verdict(fight)
+
+    def side_fields(self, fight: Match, side: str, eyes: Eyes) -> tuple[Field, ...]:
+        return present_match.side_fields(fight, side, eyes)
+
+    def fight_controls(self, fight: Match, draft: Draft) -> tuple[Field, ...]:
+        return present_match.controls(fight, draft)
+
+    def questions(self, fight: Match) -> tuple[Field, ...]:
+        return present_match.free_moves(fight)
+
+    def interrupter(self, fight: Match) -> Model | None:
+        return next((fight.find(owed.who[0]) for owed in fight.owed if owed.targets), None)
+
+    def rolls_owed(self, fight: Match) -> tuple[Command, ...]:
+        return tuple(EnterCommandDice(side=side) for side in playing_sides(fight) if fight.team(side).dice_owed)
+
+    def tap(self, fight: Match, draft: Draft) -> Tap | None:
+        return present_match.tap(fight, draft)
+
+    def markers(self, fight: Match) -> tuple[tuple[Space, str], ...]:
+        return tuple((marker.at, present_match.marker_name(marker)) for marker in fight.markers if marker.at)
 
     def actions(self, fight: Match, actor: Model, draft: Draft, eyes: Eyes) -> Actions:
         return compose.actions(fight, actor, draft)

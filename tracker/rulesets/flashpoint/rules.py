@@ -5,17 +5,21 @@ from typing import Any
 
 from tracker.engine.documents import Format
 from tracker.engine.grids import Space
-from tracker.engine.orders import ALTERNATING, BY_INITIATIVE, TurnOrder
+from tracker.engine.orders import ALTERNATING, BY_INITIATIVE, TurnOrder, finish
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Recruit
-from tracker.rulesets.flashpoint import sheets
+from tracker.engine.story import Span
+from tracker.rulesets.flashpoint import command_dice as dice
+from tracker.rulesets.flashpoint import free_actions, gear, movement, overrides, scoring, sheets
+from tracker.rulesets.flashpoint.assault import Assault
 from tracker.rulesets.flashpoint.attack import Shoot
 from tracker.rulesets.flashpoint.damage import with_wounds
 from tracker.rulesets.flashpoint.explosions import ShootCube
-from tracker.rulesets.flashpoint.overrides import SetHealth, SetShields, SetState
+from tracker.rulesets.flashpoint.forced import Fall
+from tracker.rulesets.flashpoint.keywords import abilities_of
 from tracker.rulesets.flashpoint.sheets import Sheet
-from tracker.rulesets.flashpoint.state import Match, MatchPlay, Model
-from tracker.rulesets.flashpoint.turns import Activate, Advance, Crouch, Sprint, reach
+from tracker.rulesets.flashpoint.state import Arm, Match, MatchPlay, Model, Owed
+from tracker.rulesets.flashpoint.turns import Activate, Pass, roll_off
 
 
 class FlashpointRules(Ruleset[Match, Model]):
@@ -25,7 +29,14 @@ class FlashpointRules(Ruleset[Match, Model]):
     side_names = ("Blue", "Red")
     played_by_side = True
     shares_spaces = True
-    commands = (Shoot, ShootCube, Advance, Sprint, Crouch, Activate, SetHealth, SetShields, SetState)
+    commands = (
+        Activate, Pass, Shoot, ShootCube, Assault, Fall, free_actions.Waive,
+        movement.Advance, movement.Sprint, movement.FreeAdvance, movement.Crouch, movement.StandUp, movement.Respawn,
+        dice.EnterCommandDice, dice.RerollDie, dice.KeepDie, dice.MarkDie, dice.SpecialOrder, dice.SecondModel, dice.GoFirst,
+        gear.TakeItem, gear.DropItem, gear.Auxiliary, gear.Heal, gear.RaiseBarrier, gear.PlaceMarker, gear.RemoveMarker,
+        scoring.Score, scoring.SetScenario,
+        overrides.SetHealth, overrides.SetShields, overrides.SetState, overrides.SetLevel,
+    )  # fmt: skip
 
     fight_format = Format("match", Match)
     settings_format = sheets.SETTINGS
@@ -45,19 +56,46 @@ class FlashpointRules(Ruleset[Match, Model]):
         resized = replace(combatant, sheet=sheet, shields=max(0, sheet.shields - shields_lost))
         return with_wounds(resized, combatant.wounds if combatant.able else sheet.health)
 
-    def move(self, play: MatchPlay, mover: Model, to: Space) -> None:
-        steps = reach(play.fight, mover).get(to)
-        if steps is None:
-            play.obey(f"{mover.called} cannot get there: its Sprint is {mover.sheet.sprint}.")
-        (Advance if steps and steps <= mover.sheet.advance else Sprint)(actor=mover.id).run(play)
-        play.put(replace(play.get(mover.id), at=to))
+    def picking_up(self, play: MatchPlay, combatant: Model, weapons: tuple[Arm, ...]) -> Model:
+        return gear.pick_up(play, combatant, weapons)
+
+    def move(self, play: MatchPlay, mover: Model, to: Space, level: int | None) -> None:
+        movement.move_on_board(play, mover, to, level)
+
+    def fight_starting(self, play: MatchPlay) -> None:
+        if not play.fight.settings.rolled_initiative:
+            roll_off(play)
+        for model in play.combatants:
+            if abilities_of(play.fight, model).scouts:
+                free_actions.owe(play, Owed(kind="scout", who=(model.id,)))
+
+    def has_another_round(self, fight: Match) -> bool:
+        return not 0 < fight.scenario.last_round <= fight.round
 
     def round_started(self, play: MatchPlay) -> None:
-        drained = [model for model in play.combatants if model.able and model.shields < model.sheet.shields]
-        for model in drained:
-            play.put(replace(model, shields=model.shields + 1))
+        for model in play.combatants:
+            if model.able and model.shields < model.sheet.shields:
+                play.put(replace(model, shields=model.shields + 1))
         if play.fight.round > 1:
             play.say("recharged", "Every model regains a shield.")
+        play.fight = replace(play.fight, claimed_start="")
+        dice.deal(play)
 
     def turn_started(self, play: MatchPlay, combatant: Model) -> None:
         play.put(replace(combatant, actions=(), effort=0))
+
+    def turn_ended(self, play: MatchPlay, combatant: Model) -> None:
+        # Skipping past a dead model's activation must not cost it its return.
+        if not (combatant.able or combatant.out or combatant.committed):
+            movement.respawn(play, combatant)
+        free_actions.lapse(play)
+
+    def step_finished(self, play: MatchPlay) -> None:
+        if play.fight.owed:
+            free_actions.prune(play)
+        if play.fight.phase == "running" and scoring.is_decided(play.fight):
+            finish(play)
+
+    def fight_ending(self, play: MatchPlay) -> None:
+        play.fight = replace(play.fight, owed=())
+        play.say("verdict", Span(f"{scoring.verdict(play.fight)}.", "strong"))

@@ -16,7 +16,10 @@ NumberToRoll = Annotated[int, Field(ge=2, le=8)]
 
 
 class Settings(Frozen):
+    errata: bool = False
     rolled_initiative: bool = False
+    # The table enters Command Dice and the roll-off, which the app otherwise rolls unasked.
+    enter_dice: bool = False
 
 
 class Keyword(Frozen):

@@ -3,25 +3,17 @@
 import re
 
 from tracker.engine import limits
+from tracker.rulesets.flashpoint.keywords import KEYWORDS
 from tracker.rulesets.flashpoint.sheets import MOST_KEYWORDS, MOST_VALUE, Keyword
 
-NUMBERED = (
-    "Energy Shield", "Energy Shield Barrier", "ESD", "Firing Platform", "Frag", "Implosion", "Lethal", "Smash",
-    "Tactician", "Weight of Fire",
-)  # fmt: skip
-PLAIN = (
-    "Acrobatic", "Active Camouflage", "Blast", "Concussive", "Continuous Fire", "EMP", "Evade", "Explosive",
-    "Fast Transition", "Fearless", "Flight", "Grenade", "Guarded", "Horde", "Imposing", "Jump Pack", "Knockback",
-    "Life Support", "Long", "Lunge", "Medic", "One-Use", "Optics", "Pack Mule", "Rapid Fire", "Scout", "Sniper Scope",
-    "Stable", "Stealthy", "Sticky", "Stoic", "Support Weapon", "Suppression", "Two-Use", "Unstoppable",
-)  # fmt: skip
+NUMBERED = tuple(name for name, rule in KEYWORDS.items() if rule.numbered)
 
 
 def _squashed(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold()).removesuffix("s")
 
 
-_KNOWN = {_squashed(name): name for name in (*NUMBERED, *PLAIN)}
+_KNOWN = {_squashed(name): name for name in KEYWORDS}
 
 
 def read_keywords(text: str) -> tuple[Keyword, ...]:
@@ -45,7 +37,7 @@ def _read_keyword(item: str) -> Keyword:
         return Keyword(name=item)
     if name in NUMBERED and number is None:
         raise ValueError(f"{name} needs a number, such as “{name} (1)”.")
-    if name in PLAIN and number is not None:
+    if name not in NUMBERED and number is not None:
         raise ValueError(f"{name} takes no number.")
     if number is not None and number > MOST_VALUE:
         raise ValueError(f"The number in “{item}” can be {MOST_VALUE} at most.")

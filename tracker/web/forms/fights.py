@@ -144,26 +144,48 @@ class CombatantForm(CommandForm):
         return ["once", side_by_side("name", "side", "alias", "note", wide=True)]
 
 
+class Armoury:
+    """The campaign's weapons that a combatant does not carry."""
+
+    def __init__(self, campaign: Campaign, combatant: Combatant) -> None:
+        self.offered = campaign.weapons.filter(archived=False).exclude(name__in=[w.name for w in combatant.weapons])
+        self.choices = [(name, name) for name in dict.fromkeys(self.offered.values_list("name", flat=True))]
+
+    def profiles(self, name: str) -> tuple[Armament, ...]:
+        return tuple(weapon.as_armament() for weapon in self.offered.filter(name=name))
+
+
 class CombatantWeaponsForm(PartForm):
     def __init__(self, data: QueryDict | None, *, campaign: Campaign, combatant: Combatant) -> None:
         super().__init__(data, initial={"keep": [weapon.id for weapon in combatant.weapons]})
-        self.offered = campaign.weapons.filter(archived=False).exclude(name__in=[w.name for w in combatant.weapons])
+        self.armoury = Armoury(campaign, combatant)
         self.fields["keep"] = forms.MultipleChoiceField(
             label="Carries",
             choices=[(weapon.id, weapon.title) for weapon in combatant.weapons],
             required=False,
             widget=forms.CheckboxSelectMultiple,
         )
-        names = dict.fromkeys(self.offered.values_list("name", flat=True))
         self.fields["give"] = forms.ChoiceField(
-            label="Give it a weapon", choices=[("", "None"), *((name, name) for name in names)], required=False
+            label="Add to its own gear", choices=[("", "Nothing"), *self.armoury.choices], required=False
         )
 
     def layout(self) -> list[Any]:
         return [side_by_side("keep", "give", wide=True)]
 
     def new_weapons(self) -> tuple[Armament, ...]:
-        return tuple(weapon.as_armament() for weapon in self.offered.filter(name=self.cleaned_data["give"]))
+        return self.armoury.profiles(self.cleaned_data["give"])
+
+
+class PickUpForm(CommandForm):
+    def __init__(self, data: QueryDict | None, *, campaign: Campaign, combatant: Combatant) -> None:
+        super().__init__(data)
+        self.armoury = Armoury(campaign, combatant)
+        self.fields["weapon"] = forms.ChoiceField(
+            choices=self.armoury.choices, widget=forms.Select({"autofocus": True})
+        )
+
+    def weapons(self) -> tuple[Armament, ...]:
+        return self.armoury.profiles(self.cleaned_data["weapon"])
 
 
 class EffectForm(CommandForm):

@@ -20,6 +20,8 @@ def _keywords(example: str) -> ReadField:
 
 
 class SettingsForm(DocumentForm[Settings]):
+    errata = forms.BooleanField(label="Use the later errata instead of the launch rules", required=False)
+    enter_dice = forms.BooleanField(label="Enter real Command Dice and the roll-off by hand", required=False)
     rolled_initiative = forms.BooleanField(
         label="Roll initiative (2d6 + Initiative) instead of alternating", required=False
     )

@@ -6,12 +6,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from tracker.engine.commands.roster import Edit, SetSides
+from tracker.engine.commands.roster import Edit, PickUp, SetSides
 from tracker.engine.state import Combatant, Fight
 from tracker.services import encounters, play
 from tracker.web import access
 from tracker.web.forms import game_forms
-from tracker.web.forms.fights import CombatantForm, CombatantWeaponsForm, EffectForm, LineupForm, SidesForm
+from tracker.web.forms.fights import CombatantForm, CombatantWeaponsForm, EffectForm, LineupForm, PickUpForm, SidesForm
 from tracker.web.forms.records import NameForm, NotesForm
 from tracker.web.views.shared import close_dialog, dialog, list_page, posted, saved, set_archived
 
@@ -117,6 +117,16 @@ def add_effect(request: HttpRequest, pk: int, who: str) -> HttpResponse:
     if saved([form], lambda: play.run(encounter, form.command(), form.request_id)):
         return close_dialog(request, encounter)
     context = {"title": f"A condition for {holder.called}", "forms": [form], "verb": "Add the condition"}
+    return dialog(request, "encounters/form.html", context)
+
+
+def pick_up(request: HttpRequest, pk: int, who: str) -> HttpResponse:
+    encounter = access.encounter(request, pk)
+    combatant = _combatant(encounter.read_fight(), who)
+    form = PickUpForm(posted(request), campaign=encounter.campaign, combatant=combatant)
+    if saved([form], lambda: play.run(encounter, PickUp(who=who, weapons=form.weapons()), form.request_id)):
+        return close_dialog(request, encounter)
+    context = {"title": f"{combatant.called} picks up a weapon", "forms": [form], "verb": "Pick it up"}
     return dialog(request, "encounters/form.html", context)
 
 

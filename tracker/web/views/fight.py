@@ -24,6 +24,9 @@ from tracker.web import access
 from tracker.web.views.errors import bad_request
 from tracker.web.views.shared import PAGE_SIZE
 
+# Draft fields that would take, or pay for, the next action unasked.
+SPENT_WITH_AN_ACTION = ("action", "actor", "anyway", "place", "tapping", "by_die", "attack_dice", "defence_dice")
+
 
 class Exchange(Frozen):
     """What a live screen posts: its draft, and perhaps a request."""
@@ -66,11 +69,7 @@ def screen(request: HttpRequest, pk: int) -> HttpResponse:
 def _after(request: Request, draft: dict[str, str]) -> dict[str, str]:
     """An action that is taken closes its draft. The chips stay for the turn, so that undoing a mistyped die keeps them."""
     spent = request.do == "command" and request.turn is not None
-    return (
-        {key: value for key, value in draft.items() if key not in ("action", "actor", "anyway", "place")}
-        if spent
-        else draft
-    )
+    return {key: value for key, value in draft.items() if key not in SPENT_WITH_AN_ACTION} if spent else draft
 
 
 def stream(request: HttpRequest, pk: int) -> HttpResponse:
