@@ -10,14 +10,20 @@ from tracker.services.writing import Rejected
 
 
 def moves(screen, random):
-    """Each thing that could be done now, with a weight. Doing one returns any refusal."""
+    """Each thing that the GM could do now, with a weight. Doing one returns any refusal."""
+    found = [(0.4, lambda: reinforce(screen, random)), (0.6, lambda: afflict(screen, random))]
+    if screen.fight.map:
+        found += [(2.5, lambda: tap_map(screen, random)), (0.3, lambda: paint_map(screen, random))]
+    return found + offered(screen, random)
+
+
+def offered(screen, random):
+    """The same for the controls on any screen."""
 
     def send(element, attribute, reply=None):
         return lambda: screen.exchange({"reply": reply, **json.loads(element[attribute])})
 
-    found, menu = [(0.4, lambda: reinforce(screen, random)), (0.6, lambda: afflict(screen, random))], None
-    if screen.fight.map:
-        found += [(2.5, lambda: tap_map(screen, random)), (0.3, lambda: paint_map(screen, random))]
+    found, menu = [], None
     for element in screen.panel.elements + screen.board.elements:
         prompt = element.get("data-prompt") or ""
         if element["tag"] == "select":
@@ -28,7 +34,12 @@ def moves(screen, random):
         elif element["tag"] == "option":
             found.append((0.1, lambda patch={menu["data-field"]: element["value"]}: screen.pick(**patch)))
         elif "data-draft" in element:
-            found.append((0.25, lambda patch=element["data-draft"]: screen.pick(**json.loads(patch))))
+            found.append(
+                (
+                    6 if '"sheet": "open"' in element["data-draft"] else 0.25,
+                    lambda patch=element["data-draft"]: screen.pick(**json.loads(patch)),
+                )
+            )
         elif "data-entry" in element:
             faces = "".join(
                 str(random.randint(1, int(element["data-sides"]))) for _ in range(int(element["data-count"]))

@@ -3,8 +3,10 @@
 import json
 import re
 import secrets
+from functools import cached_property
 from html.parser import HTMLParser
 
+from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
@@ -18,18 +20,22 @@ from tracker.services.encounters import Pick
 class Markup(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.html, self.elements, self._words = html, [], []
-        self.feed(html)
+        self.html, self._elements, self._words = html, [], []
+
+    @cached_property
+    def elements(self):
+        self.feed(self.html)
+        return self._elements
 
     def handle_starttag(self, tag, attrs):
-        self.elements.append({"tag": tag, **dict(attrs)})
+        self._elements.append({"tag": tag, **dict(attrs)})
 
     def handle_data(self, data):
         self._words.append(data)
 
     @property
     def text(self):
-        return re.sub(r"\s+", " ", "".join(self._words)).strip()
+        return re.sub(r"\s+", " ", "".join(self._words if self.elements else [self.html])).strip()
 
     def having(self, attribute):
         return [element for element in self.elements if attribute in element]
@@ -38,33 +44,24 @@ class Markup(HTMLParser):
         return next(element for element in self.elements if element.get("id") == id)
 
 
-class GmScreen:
-    def __init__(self, client, encounter):
-        self.client, self.pk, self.draft = client, encounter.pk, {}
-        self.url = reverse("fight-screen", args=[self.pk])
+class Screen:
+    """A screen that can act."""
+
+    def __init__(self, client, url):
+        self.client, self.url, self.draft = client, url, {}
         self.exchange()
-
-    @property
-    def encounter(self):
-        return Encounter.objects.get(pk=self.pk)
-
-    @property
-    def fight(self):
-        return self.encounter.read_fight()
-
-    def __getitem__(self, name):
-        return next(c for c in self.fight.combatants if name in (c.name, c.badge))
 
     def exchange(self, request=None):
         """The reason for a refusal, or None."""
         body = {"draft": self.draft, "request": request and {"id": secrets.token_hex(8), **request}}
         response = self.client.post(self.url, body, content_type="application/json")
         assert response.status_code == 200, response.content
-        reply = response.json()
+        self.reply = reply = response.json()
         self.draft, self.board, self.panel = reply["draft"], Markup(reply["board"]), Markup(reply["panel"])
         return reply["refusal"] and reply["refusal"]["reason"]
 
     def pick(self, **fields):
+        self.exchange()
         self.draft |= fields
         self.exchange()
 
@@ -77,6 +74,23 @@ class GmScreen:
 
     def on_action(self, do, **reply):
         return self.exchange({"do": do, "action": self.encounter.read_pending().id, "reply": reply or None})
+
+
+class GmScreen(Screen):
+    def __init__(self, client, encounter):
+        self.pk = encounter.pk
+        super().__init__(client, reverse("fight-screen", args=[self.pk]))
+
+    @property
+    def encounter(self):
+        return Encounter.objects.get(pk=self.pk)
+
+    @property
+    def fight(self):
+        return self.encounter.read_fight()
+
+    def __getitem__(self, name):
+        return next(c for c in self.fight.combatants if name in (c.name, c.badge))
 
     def press(self, id):
         return self.exchange(json.loads(self.board.by_id(id)["data-order"]))
@@ -96,11 +110,17 @@ class GmScreen:
         return self
 
 
-class Phone:
+class Phone(Screen):
     def __init__(self, campaign, **choice):
         self.client, self.campaign = Client(), campaign
         response = self.client.post(reverse("join", args=[campaign.player_token]), choice or {"watch": "1"})
         assert response.status_code == 302
+        self.seat = campaign.seats.latest("pk")
+        super().__init__(self.client, reverse("seat-screen", args=[campaign.pk]))
+
+    @property
+    def encounter(self):
+        return Encounter.objects.get(campaign=self.campaign, campaign__on_table=F("pk"))
 
     @property
     def page(self):
@@ -131,6 +151,7 @@ def make_character(campaign, name, kind="player", weapons=(), **sheet):
 
 def prepare(client, campaign, *picks, name="Skirmish"):
     """Each pick is a character's name, a side, and perhaps copies and hidden."""
+    campaign.refresh_from_db()
     chosen = [Pick(campaign.characters.get(name=character), *rest) for character, *rest in picks]
     return GmScreen(client, encounters.create_encounter(campaign, name, chosen))
 

@@ -87,7 +87,9 @@ class Table:
         def roll(sides):
             return 8 if sides == 8 and not answers else 6
 
-        return step_with_app_dice(self.rules, self.fight, command, answers, roll, every=False)
+        return step_with_app_dice(
+            self.rules, self.fight, command, answers, roll, lambda prompt: getattr(prompt, "automatic", False)
+        )
 
     def deal(self, side, *faces):
         team = replace(self.fight.team(side), dice=tuple(map(CommandDie, faces)))

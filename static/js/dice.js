@@ -9,7 +9,7 @@ const HABIT_MS = 800;
 const root = document.documentElement;
 let sentAt = -Infinity;
 
-const fieldOf = (entry) => entry.querySelector(".by-face input");
+const fieldOf = (entry) => entry.querySelector("label.by-face input");
 const facesOf = (entry) => [...fieldOf(entry).value.replace(/[\s,;+]/g, "")];
 const takesTotal = (entry) => entry.classList.contains("countable") && root.hasAttribute("data-totals");
 const activeEntry = () => document.activeElement.closest("[data-entry]") ?? document.querySelector("[data-entry]");
@@ -27,7 +27,9 @@ function paint() {
       die.textContent = face ?? (up ? "?" : "");
       return die;
     });
-    entry.querySelector(".slots").replaceChildren(...dice);
+    const scored = faces.filter((face) => Number(face) >= success).length;
+    const soFar = Object.assign(document.createElement("span"), { className: "so-far", textContent: `${scored} so far` });
+    entry.querySelector(".slots").replaceChildren(...dice, ...(Number(success) && faces.length && entry.querySelector(".pad") ? [soFar] : []));
   }
 }
 
@@ -43,8 +45,7 @@ async function sendIfComplete(entry) {
   if (facesOf(entry).length >= entry.dataset.count) await answer(entry, { typed: fieldOf(entry).value });
 }
 
-export async function typeDigit(digit) {
-  const entry = activeEntry();
+export async function typeDigit(digit, entry = activeEntry()) {
   if (!entry) {
     const surplus = performance.now() - sentAt < 3 * HABIT_MS;
     return surplus && showNotice(`The roll was already complete, so the ${digit} was not used. Undo it if that is wrong.`);
@@ -58,8 +59,7 @@ export async function typeDigit(digit) {
 }
 
 // Says whether there was a typed face to remove.
-export function removeFaces(howMany) {
-  const entry = activeEntry();
+export function removeFaces(howMany, entry = activeEntry()) {
   const faces = entry ? facesOf(entry) : [];
   if (!faces.length) return false;
   fieldOf(entry).value = faces.slice(0, -howMany).join("");
@@ -99,6 +99,8 @@ export function wireDice() {
     const successes = event.target.closest("[data-successes]")?.dataset.successes;
     const entry = event.target.closest("[data-entry]");
     if (successes && event.detail !== 2) enqueue(() => answer(entry, { successes }));
+    const face = event.target.closest("[data-face]")?.dataset.face;
+    if (face) enqueue(() => (face === "back" ? removeFaces(1, entry) : typeDigit(face, entry.isConnected ? entry : undefined)));
     if (event.target.closest("button[data-totals]")) toggleTotals();
   });
   document.addEventListener("keydown", ({ key, target, repeat }) => {

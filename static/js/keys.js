@@ -7,7 +7,7 @@ import { jobFor } from "./orders.js";
 const ARROWS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
 function isTyping(element) {
-  return element.matches("textarea, select, input:not([type=checkbox])") && !element.closest(".by-face");
+  return element.matches("textarea, select, input:not([type=checkbox])") && !element.closest("label.by-face");
 }
 
 function nameOf({ key, shiftKey }) {

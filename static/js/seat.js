@@ -1,22 +1,38 @@
+import { wireAlerts } from "./alerts.js";
+import { wireDice } from "./dice.js";
 import { draw } from "./draw.js";
+import { goLive } from "./exchange.js";
+import { wireKeys } from "./keys.js";
+import { wireMapPlay } from "./map-play.js";
 import { wireMapView } from "./map-view.js";
+import { wireControls } from "./orders.js";
 import { listen } from "./stream.js";
+import { followTargets } from "./targets.js";
 
-// The last alert is remembered across reloads, so that one turn buzzes once.
-function alertOnce() {
-  const { alert } = document.getElementById("banner").dataset;
-  if (alert === (sessionStorage.getItem("alert") ?? "")) return;
-  sessionStorage.setItem("alert", alert);
-  // Browsers refuse, with an error, to vibrate before the first tap.
-  if (alert && navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.([150, 80, 150]);
+function showTab(name) {
+  document.body.dataset.tab = name;
+  for (const tab of document.querySelectorAll("[data-show]")) tab.setAttribute("aria-pressed", tab.dataset.show === name);
 }
 
 document.addEventListener("click", ({ target }) => {
   const tab = target.closest("[data-show]");
-  if (!tab) return;
-  document.body.dataset.tab = tab.dataset.show;
-  for (const each of document.querySelectorAll("[data-show]")) each.setAttribute("aria-pressed", each === tab);
+  if (tab) showTab(tab.dataset.show);
 });
-document.addEventListener("drawn", alertOnce);
-wireMapView();
-listen(draw);
+wireAlerts();
+
+// The GM's "View as a player" has no seat to act from.
+if (document.body.dataset.screen) {
+  document.addEventListener("drawn", () => {
+    const { fills, picking } = document.getElementById("map-overlay").dataset;
+    if (fills || picking !== undefined) showTab("map");
+  });
+  followTargets();
+  wireControls();
+  wireDice();
+  wireKeys();
+  wireMapPlay();
+  goLive();
+} else {
+  wireMapView();
+  listen(draw);
+}

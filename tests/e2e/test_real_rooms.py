@@ -89,7 +89,7 @@ def test_a_change_from_another_device_keeps_typed_dice_and_the_target(room):
     other.goto(gm.url)
     press(gm, "ArrowUp", "ArrowUp", "4")
     target = gm.get_by_role("combobox", name="Target").input_value()
-    rows(other).last.locator("[data-order]").last.click()
+    rows(other).last.locator(".track [data-order]").last.click()
     expect(log(gm)).to_contain_text("is set by the GM: Healthy → Stunned")
     settle(gm)
     expect(gm.get_by_role("combobox", name="Target")).to_have_value(target)

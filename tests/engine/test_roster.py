@@ -1,5 +1,6 @@
 from tests.table import Table
-from tracker.engine.commands.roster import Add, Arrival, Hide, SetSides
+from tracker.engine.commands.roster import Add, Arrival, SetSides
+from tracker.engine.commands.secrets import Hide
 from tracker.engine.state import Recruit
 
 

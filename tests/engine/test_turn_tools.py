@@ -208,3 +208,11 @@ def test_an_absent_model_takes_no_blast_damage():
     fire = ShootCube(actor="A", weapon="gun")
     assert [option.value for option in table.prompt(fire, "111", "1").options] == ["A", "B"]
     assert "no longer in the fight" in table.refusal(ShootCube(actor="A", weapon="gun", in_cube=["Away"]))
+
+
+def test_reserves_take_fresh_numbers_as_they_enter():
+    table = Table("beyond").add("Drone", "b", kind="template", ids=["x", "y", "z"])
+    for id in "xy":
+        table.do(HoldBack(who=id, due=2))
+    table.start().do(BringIn(due=2), "11", "11")
+    assert [table[id].name for id in "zxy"] == ["Drone 1", "Drone 2", "Drone 3"]

@@ -6,7 +6,7 @@ from tests.engine.test_orders import sides
 from tests.rulesets.test_flashpoint_keywords import SHIELDED, assault, at_cube, field, shot
 from tests.table import Table, document
 from tracker.engine.commands.flow import Begin
-from tracker.engine.commands.mapping import Move, Paint
+from tracker.engine.commands.mapping import Move, Paint, SetMap
 from tracker.engine.commands.roster import PickUp
 from tracker.engine.state import Armament
 from tracker.engine.visibility import GM
@@ -20,7 +20,7 @@ from tracker.rulesets.flashpoint.movement import Advance, Respawn, Sprint, Stand
 from tracker.rulesets.flashpoint.overrides import SetState
 from tracker.rulesets.flashpoint.scenarios import SCENARIOS
 from tracker.rulesets.flashpoint.scoring import Score, SetScenario, verdict
-from tracker.rulesets.flashpoint.turns import Pass
+from tracker.rulesets.flashpoint.turns import Activate, Pass
 
 
 def faces(table, side):
@@ -328,3 +328,56 @@ def test_a_custom_scenario_has_its_own_name_and_buttons_and_refuses_nonsense():
     assert table.game.presenter.side_fields(table.fight, "b", GM)[1].parts[0].label == "+1 Hill"
     table.do(Score(side="b", points=2))
     assert verdict(table.fight) == "Red wins"
+
+
+def test_a_tactician_can_reroll_in_a_later_round():
+    table = field(a="Tactician (1)")
+    table.next(2)
+    table.do(Advance(actor="F"))
+    table.next(2)
+    table.do(dice.RerollDie(side="a", position=0))
+
+
+@pytest.mark.parametrize("first", [shot(by_die=True), assault(how="advance", weapon="unarmed")])
+def test_without_a_board_only_an_unused_move_takes_a_model_in(first):
+    table, follow_up = field(), Assault(actor="A", target="C", how="moved")
+    table.deal("a", "Shoot")
+    table.do(first, 0)
+    assert "has not just moved in" in table.refusal(follow_up)
+    moved = field()
+    moved.do(Advance(actor="A"))
+    assert moved.prompt(follow_up).count == 5
+
+
+def test_the_break_away_assault_comes_before_anything_else_and_pushes_from_the_cube_left():
+    table = field(board=True)
+    table.add("K", "b", weapon={"range": None, "keywords": "Knockback"}).change("K", at=(1, 3))
+    table.change("B", at=(2, 3))
+    assert "break away first" in table.refusal(assault(how="advance", weapon="unarmed"))
+    table.do(Move(actor="A", to=(2, 3)))
+    assert table.refusal(shot()) == "A free Assault comes first."
+    table.do(Assault(actor="K", target="A", weapon="gun", how="owed"), 1, 0, ["left"])
+    assert (table["A"].at, owed(table)) == ((0, 3), [])
+
+
+def test_respawning_into_an_enemys_cube_owes_an_assault():
+    table = field(board=True)
+    table.do(shot(), 9, 0)
+    table.next()
+    table.do(Respawn(actor="B"))
+    table.do(Move(actor="B", to=(1, 3)))
+    assert owed(table) == [("moved in", ("B",), ("A",))]
+
+
+def test_a_side_that_has_passed_cannot_take_the_start_back():
+    table = sides("a1", "b1", "b2")
+    table.do(Pass(actor="a1"))
+    assert "Red is to activate" in table.refusal(Activate(who="a1"))
+
+
+def test_a_barrier_outlives_the_board():
+    table = field(board=True)
+    table.do(PlaceMarker(name="Barrier", shields=2, to=(4, 3)))
+    table.do(SetMap(map=None))
+    table.do(shot(chips={"barrier-1": True}), 1, 0)
+    assert (table["B"].wounds, table.fight.markers[0].shields) == (0, 1)

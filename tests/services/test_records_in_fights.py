@@ -9,7 +9,8 @@ from django.urls import reverse
 from tests.screens import Phone, form_values, prepare
 from tests.services.test_play import attack
 from tracker.engine.commands.flow import Begin, End, Reset
-from tracker.engine.commands.roster import Refresh, Remove, Unmask
+from tracker.engine.commands.roster import Refresh, Remove
+from tracker.engine.commands.secrets import Unmask
 from tracker.models import Appearance
 from tracker.rulesets.beyond.overrides import SetWound
 from tracker.rulesets.beyond.sheets import CONDITION, Wound

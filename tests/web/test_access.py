@@ -1,59 +1,83 @@
 import pytest
+from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from tests.screens import Phone, make_character, prepare
+from tests.screens import Phone, prepare
 from tracker.models import User
 from tracker.services import install, maps
 from tracker.web.urls import urlpatterns
 
-# Routes that are not the GM's alone.
-OPEN = {"home", "gm-link", "join", "table", "table-stream", "table-terrain", "table-picture"}
-SEATED = {"seat", "seat-change", "seat-stream", "seat-terrain", "seat-picture"}
-ANY_GM = {"try", "campaign-new"}
+GM, ANY_GM, SEATED, OWNER, EVERYONE = "its GM", "any GM", "any seat", "the model's seat", "whoever has the address"
+WHO_REACHES = {
+    EVERYONE: "home gm-link join table table-stream table-terrain table-picture",
+    ANY_GM: "try campaign-new",
+    SEATED: "seat seat-change seat-stream seat-screen seat-terrain seat-picture",
+    OWNER: "seat-pick-up",
+    GM: """campaign campaign-edit campaign-duplicate campaign-archive rules invite seats seat-decide
+        as-player as-player-stream as-player-terrain as-player-picture
+        characters character-new character-edit character-duplicate character-archive templates template-new
+        weapons weapon-new weapon-edit weapon-duplicate weapon-archive
+        encounters encounter-new encounter-edit encounter-duplicate encounter-archive
+        fight fight-screen fight-stream fight-history fight-add fight-sides fight-map fight-terrain fight-picture
+        combatant-edit effect-new pick-up""",
+}
+VISITORS = {
+    "the GM": [ANY_GM, GM],
+    "another GM": [ANY_GM],
+    "a seated player": [SEATED, OWNER],
+    "the other side's player": [SEATED],
+    "another campaign's player": [],
+    "the display": [],
+    "a stranger": [],
+}
 
 
-@pytest.fixture
-def routes(gm, beyond):
-    vesna = make_character(beyond, "Vesna")
-    screen = prepare(gm, beyond, ("Vesna", "a")).start()
-    maps.set_map(screen.encounter, beyond.game.blank_map, "map", picture=b"webp")
-    owners = {"characters": vesna.pk, "weapons": beyond.weapons.first().pk, "encounters": screen.pk}
+def named(*audiences):
+    return {name for audience in audiences for name in WHO_REACHES[audience].split()}
 
-    def address(pattern):
+
+@pytest.mark.parametrize("visitor", VISITORS)
+def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoint, visitor):
+    assert {pattern.name for pattern in urlpatterns} == named(*WHO_REACHES), "Say here who may reach the new route."
+    screen = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b")).start()
+    maps.set_map(screen.encounter, flashpoint.game.blank_map, "map", picture=b"webp")
+    blue, red = Phone(flashpoint, side="a"), Phone(flashpoint, side="b")
+    clients = {"the GM": gm, "a seated player": blue.client, "the other side's player": red.client}
+    client = clients.get(visitor) or (Phone(beyond).client if "player" in visitor else Client(REMOTE_ADDR="127.0.0.1"))
+    if visitor == "another GM":
+        client.force_login(User.objects.create(username="other"))
+    if visitor == "the display":
+        client.get(reverse("table", args=[flashpoint.display_token]))
+    owners = {"characters": screen["B1"].record_id, "weapons": flashpoint.weapons.first().pk, "encounters": screen.pk}
+
+    def reaches(pattern, secret):
+        first = str(pattern.pattern).split("/")[0]
         values = {
-            "pk": owners.get(str(pattern.pattern).split("/")[0], beyond.pk),
-            "who": screen["Vesna"].id,
+            "pk": owners.get(first, flashpoint.pk),
+            "who": screen["B1"].id,
             "game": "beyond",
+            "seat_id": blue.seat.pk,
         }
-        return reverse(pattern.name, kwargs={name: values[name] for name in pattern.pattern.converters})
+        values |= {"key": secret, "token": secret}
+        url = reverse(pattern.name, kwargs={name: values[name] for name in pattern.pattern.converters})
+        # Each visit is rolled back, so that archiving or replacing a link cannot spoil the next.
+        with transaction.atomic():
+            statuses = {client.get(url).status_code, client.post(url).status_code}
+            transaction.set_rollback(True)
+        return bool(statuses - {404, 405})
 
-    return {pattern.name: address(pattern) for pattern in urlpatterns if pattern.name not in OPEN}
+    def reached_with(secret):
+        return (
+            {pattern.name for pattern in urlpatterns if reaches(pattern, secret)} - named(*VISITORS[visitor]) - {"home"}
+        )
 
-
-def reachable(client, routes):
-    def answers(url):
-        return {client.get(url).status_code, client.post(url).status_code}
-
-    return {name for name, url in routes.items() if answers(url) - {404, 405}}
-
-
-def test_the_gm_reaches_every_route_but_the_seats(gm, routes):
-    assert reachable(gm, routes) == set(routes) - SEATED
-
-
-def test_a_stranger_on_localhost_reaches_none(routes):
-    assert reachable(Client(REMOTE_ADDR="127.0.0.1"), routes) == set()
-
-
-def test_a_player_reaches_only_the_seat(routes, beyond):
-    assert reachable(Phone(beyond).client, routes) == SEATED
-
-
-def test_another_gm_reaches_nothing_of_this_campaign(routes):
-    other = Client()
-    other.force_login(User.objects.create(username="other"))
-    assert reachable(other, routes) == ANY_GM
+    assert {pattern.name for pattern in urlpatterns if reaches(pattern, "a-guess")} == named(*VISITORS[visitor]) | {
+        "home"
+    }
+    if visitor == "the display":
+        assert reached_with(flashpoint.display_token) == {"table", "table-stream", "table-terrain", "table-picture"}
+        assert reached_with(flashpoint.player_token) == {"join"}
 
 
 def test_the_gm_link_becomes_a_cookie_and_leaves_the_address(db, client):

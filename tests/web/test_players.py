@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from tests.screens import Markup, Phone, form_values, make_character, prepare, pushed_by
 from tracker.engine.commands.flow import Begin, End, RollInitiative, Start
-from tracker.engine.commands.roster import Hide
+from tracker.engine.commands.secrets import Hide
 from tracker.rulesets.beyond.attack import Attack
 from tracker.rulesets.beyond.turns import Aim, TakeCover
 from tracker.services import campaigns, encounters, play

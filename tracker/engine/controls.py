@@ -121,6 +121,8 @@ class Field:
     parts: tuple[Part, ...]
     # Rarely needed, so it starts folded away.
     folded: bool = False
+    # For a question: the combatant whose player may answer it, besides the GM.
+    owner: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,6 +156,10 @@ class Actions:
     composer: Composer | None = None
     # The spaces that a move can reach, and then those that only a run can.
     reach: tuple[tuple[Space, ...], ...] = ()
+
+    @property
+    def first_step(self) -> str:
+        return self.composer.verb if self.composer and self.composer.verb != Composer.verb else "Attack"
 
     @property
     def has_folded(self) -> bool:

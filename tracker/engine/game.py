@@ -58,13 +58,17 @@ class Presenter(ABC, Generic[F, C]):
         """Things that lie on the map."""
         return ()
 
+    def belongings(self, fight: F, combatant: C) -> tuple[Field, ...]:
+        """Controls for what its own player may change about it."""
+        return ()
+
     def side_fields(self, fight: F, side: str, eyes: Eyes) -> tuple[Field, ...]:
         return ()
 
     def verdict(self, fight: F) -> str:
         return "The fight is over"
 
-    def row_button(self, fight: F, combatant: C) -> Button | None:
+    def row_button(self, fight: F, combatant: C, eyes: Eyes) -> Button | None:
         return None
 
     def situation(self, fight: F, eyes: Eyes) -> tuple[Part, ...]:

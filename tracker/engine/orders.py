@@ -172,7 +172,11 @@ def _tell_initiative(play: AnyPlay, group: list[Combatant], roll: Roll) -> None:
         words = f" and {len(rest)} more roll initiative" if rest else " rolls initiative"
         return Story(title=eyes.line(first, words), rolls=(roll,))
 
-    play.tell("initiative", story, private=all(member.hidden for member in group))
+    play.tell(
+        "initiative",
+        story,
+        private=all(member.hidden for member in group) or any(c.secret_numbers for c in group if not c.hidden),
+    )
 
 
 def _rank(combatant: Combatant) -> tuple[bool, int, int, bool, int]:

@@ -14,8 +14,11 @@ class Pending:
     # In the order given.
     answers: dict[str, Answer] = field(default_factory=dict)
     label: str = ""
-    # The app was told to roll the rest, and goes on doing so after each choice.
-    rolling: bool = False
+    # Who began it, and who answered last.
+    actor: str = "gm"
+    last_by: str = ""
+    # Those who told the app to roll the rest. It goes on doing so for them after each choice.
+    rolling: tuple[str, ...] = ()
 
     @property
     def app_dice_seen(self) -> bool:

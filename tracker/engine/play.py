@@ -35,9 +35,26 @@ class Command(Frozen):
 
     kind: str
     anyway: bool = False
+    # Its rolls are for the GM's eyes only.
+    secret: bool = False
+    # Set by the server.
+    by_player: bool = False
+
+    def controller(self, fight: Any) -> str:
+        """The id of the combatant or side whose player may give this command. Empty means the GM alone."""
+        return ""
 
     def run(self, play: Any) -> None:
         raise NotImplementedError
+
+
+class OwnCommand(Command):
+    """One that the actor's player may give."""
+
+    actor: str
+
+    def controller(self, fight: Any) -> str:
+        return self.actor
 
 
 @dataclass(frozen=True)
@@ -74,7 +91,7 @@ class _Wait(Exception):
 class Play(Generic[F, C]):
     """Rules read top to bottom against this. An unanswered prompt abandons the run, to be repeated with the answer."""
 
-    def __init__(self, rules: Ruleset[F, C], fight: F, answers: Answers, *, anyway: bool) -> None:
+    def __init__(self, rules: Ruleset[F, C], fight: F, command: Command, answers: Answers) -> None:
         self.rules = rules
         self.fight = fight
         self.events: list[Event] = []
@@ -83,11 +100,15 @@ class Play(Generic[F, C]):
         # Rolls so far, by key, kept in view while later prompts are open.
         self.rolls: dict[str, Roll] = {}
         self._answers = answers
-        self._anyway = anyway
+        self._command = command
 
     @property
     def combatants(self) -> tuple[C, ...]:
         return self.fight.combatants
+
+    @property
+    def by_player(self) -> bool:
+        return self._command.by_player
 
     def get(self, combatant_id: str) -> C:
         found: C | None = self.fight.find(combatant_id)
@@ -107,10 +128,14 @@ class Play(Generic[F, C]):
         """Refuse on a broken rule, unless the command says to do it anyway, which is logged."""
         if objection is None:
             return
-        if not self._anyway:
+        if not self._command.anyway:
             raise _Stop(Refused(objection, bendable=True))
         story = Story(title=(Span("Done anyway: ", "warn"), Span(objection)))
-        self.events.append(Event(kind="overruled", story=story, public=None))
+        # The reason can hold a true name, so players are told only that it happened.
+        public = (
+            Story(title=(Span("Done anyway, against the usual rules.", "warn"),)) if self._command.by_player else None
+        )
+        self.events.append(Event(kind="overruled", story=story, public=public))
 
     def dice(self, prompt: DicePrompt) -> Answer:
         """A pool that has shrunk since it was answered loses its last dice; one that has grown asks for the rest."""
@@ -150,11 +175,16 @@ class Play(Generic[F, C]):
         private: bool = False,
     ) -> bool:
         """Log a story as each audience may know it. Says whether players get it: not if it is about anyone unseen."""
-        public = not private and all(PLAYERS.sees(combatant) for combatant in about)
-        self.events.append(
-            Event(kind=kind, story=story(GM), public=story(PLAYERS) if public else None, facts=facts or {})
-        )
-        return public
+        public = story(PLAYERS) if not private and all(map(PLAYERS.sees, about)) else None
+        whole, withheld = story(GM), None
+        if self._command.secret and whole.rolls:
+            public, withheld = None, public
+        self.events.append(Event(kind=kind, story=whole, public=public, withheld=withheld, facts=facts or {}))
+        return public is not None
+
+    def say_of_health(self, kind: str, combatant: Combatant, *words: Words) -> None:
+        """A line that tells how this combatant is doing."""
+        self.say(kind, combatant, *words, private=combatant.secret_health)
 
     def say(self, kind: str, *words: Words, private: bool = False) -> None:
         about = [word for word in words if isinstance(word, Combatant)]
@@ -165,7 +195,7 @@ class Play(Generic[F, C]):
 def step(rules: Ruleset[F, Any], fight: F, command: Command, answers: Answers) -> Done[F] | Needs | Refused:
     if fight.phase not in command.phases:
         return Refused(WRONG_PHASE[fight.phase])
-    play = Play(rules, fight, answers, anyway=command.anyway)
+    play = Play(rules, fight, command, answers)
     try:
         command.run(play)
         rules.step_finished(play)
@@ -184,15 +214,15 @@ def step_with_app_dice(
     command: Command,
     answers: dict[str, Answer],
     roll_die: Callable[[int], int],
-    *,
-    every: bool = True,
+    app_answers: Callable[[Prompt], bool] = lambda prompt: isinstance(prompt, DicePrompt),
 ) -> Done[F] | Needs | Refused:
-    """Step, rolling every dice prompt, or only the automatic ones, into `answers` until it ends or needs a person."""
+    """Step until the command ends or needs a person. The app rolls into `answers`, and takes the default of a choice."""
     while True:
         result = step(rules, fight, command, answers)
-        prompts = result.prompts if isinstance(result, Needs) else ()
-        rollable = [p for p in prompts if isinstance(p, DicePrompt) and (every or p.automatic)]
-        if not rollable:
+        prompts = list(filter(app_answers, result.prompts)) if isinstance(result, Needs) else []
+        if not prompts:
             return result
-        for prompt in rollable:
-            answers[prompt.key] = prompt.rolled(roll_die)
+        for prompt in prompts:
+            answers[prompt.key] = (
+                prompt.rolled(roll_die) if isinstance(prompt, DicePrompt) else prompt.picked(prompt.default)
+            )

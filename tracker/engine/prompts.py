@@ -56,6 +56,10 @@ class DicePrompt:
     def missing(self) -> int:
         return self.count - len(self.kept.faces)
 
+    @property
+    def faces(self) -> range:
+        return range(1, self.sides + 1)
+
     def rolled(self, roll_die: Callable[[int], int]) -> Answer:
         return self._with([roll_die(self.sides) for _ in range(self.missing)], by_app=True)
 
@@ -92,6 +96,8 @@ class ChoicePrompt:
     options: tuple[Option, ...]
     default: tuple[str, ...] = ()
     many: bool = False
+    # A decision that is the owner's own, rather than a fact about the table that anyone there can report.
+    personal: bool = False
 
     def accepts(self, values: tuple[str, ...]) -> bool:
         return set(values) <= {option.value for option in self.options} and (self.many or len(values) == 1)

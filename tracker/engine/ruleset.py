@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Generic
 
-from tracker.engine.commands import conditions, flow, mapping, offstage, ordering, roster
+from tracker.engine.commands import conditions, flow, mapping, offstage, ordering, roster, secrets
 from tracker.engine.documents import Format, Json
 from tracker.engine.grids import Space
 from tracker.engine.orders import TurnOrder
@@ -23,6 +23,8 @@ class Ruleset(ABC, Generic[F, C]):
     played_by_side: bool
     # Whether several combatants can stand in one space of the map.
     shares_spaces: bool
+    # Whether a new campaign keeps its foes' numbers from the players.
+    hides_foes_numbers: bool
     commands: tuple[type[Command], ...]
 
     fight_format: Format[F]
@@ -45,7 +47,9 @@ class Ruleset(ABC, Generic[F, C]):
     @cached_property
     def command_types(self) -> dict[str, type[Command]]:
         shared = (
-            command for module in (roster, flow, ordering, offstage, conditions, mapping) for command in module.COMMANDS
+            command
+            for module in (roster, flow, ordering, offstage, conditions, mapping, secrets)
+            for command in module.COMMANDS
         )
         return {command.model_fields["kind"].default: command for command in (*shared, *self.commands)}
 
@@ -80,6 +84,10 @@ class Ruleset(ABC, Generic[F, C]):
 
     def picking_up(self, play: Play[F, C], combatant: C, weapons: tuple[Weapon[Any], ...]) -> C:
         return replace(combatant, weapons=combatant.weapons + weapons)
+
+    def placed(self, play: Play[F, C], combatant: C) -> None:
+        """It has come onto the map."""
+        return
 
     def fight_starting(self, play: Play[F, C]) -> None:
         """Just before round 1."""

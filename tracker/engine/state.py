@@ -92,6 +92,8 @@ class Combatant:
     number: int = 0
     slot: int = 0
     hidden: bool = False
+    secret_numbers: bool = False
+    secret_health: bool = False
     # What players call it, and what only the GM reads.
     alias: str = ""
     note: str = ""
@@ -119,6 +121,18 @@ class Combatant:
     def called(self) -> str:
         """How the log and the menus refer to it."""
         return self.name
+
+    @property
+    def badge_is_of_side(self) -> bool:
+        return False
+
+    def without_numbers(self) -> Self:
+        """With its sheet and weapons replaced by blanks."""
+        raise NotImplementedError
+
+    def without_health(self) -> Self:
+        """As if unhurt, unless it is out of the fight, which anyone can see."""
+        raise NotImplementedError
 
     @property
     def able(self) -> bool:
@@ -189,6 +203,10 @@ class Fight(Generic[C]):
     def individuals(self) -> list[C]:
         """Everyone with a record of their own who has been in the fight."""
         return [c for c in self.everyone if c.kind != "template" and (c.fought or not c.away)]
+
+    def among_those_present(self) -> Self:
+        """Without whatever else in it refers to a combatant that is not there."""
+        return self
 
     def reserves(self) -> dict[int, list[C]]:
         """By the round that they are due, earliest first."""

@@ -38,6 +38,8 @@ class Roll:
     result: Line = ()
     detail: str = ""
     source: str = ""
+    # Whose numbers it shows, for a roll that is on view before its action is done.
+    by: str = ""
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,8 @@ class Event:
     kind: str
     story: Story
     public: Story | None
+    # What players would have had, for a roll that was kept for the GM's eyes.
+    withheld: Story | None = None
     facts: Json = field(default_factory=dict)
 
 

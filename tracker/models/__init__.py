@@ -1,6 +1,7 @@
-from tracker.models.campaigns import Campaign, Membership, Seat, User
+from tracker.models.campaigns import Campaign, Membership, User
 from tracker.models.encounters import Appearance, Encounter, JournalEntry, Picture, Receipt
 from tracker.models.roster import Character, WeaponProfile
+from tracker.models.seats import Proposal, Seat
 
 __all__ = [
     "Appearance",
@@ -10,6 +11,7 @@ __all__ = [
     "JournalEntry",
     "Membership",
     "Picture",
+    "Proposal",
     "Receipt",
     "Seat",
     "User",

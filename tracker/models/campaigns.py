@@ -1,7 +1,7 @@
 """Campaigns, and the people at them."""
 
 import secrets
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
@@ -9,9 +9,6 @@ from django.db import models
 from tracker.engine.game import Game
 from tracker.models.records import Record
 from tracker.rulesets import GAMES
-
-if TYPE_CHECKING:
-    from tracker.models.roster import Character
 
 
 def new_token() -> str:
@@ -23,6 +20,11 @@ class User(AbstractUser):
 
 
 class Campaign(Record):
+    class PlayersMay(models.TextChoices):
+        ACT = "act", "Act directly"
+        PROPOSE = "propose", "Act with the GM’s approval"
+        WATCH = "watch", "Only watch"
+
     game_key = models.CharField(max_length=40)
     settings = models.JSONField()
     gms: "models.ManyToManyField[User, Membership]" = models.ManyToManyField(
@@ -30,8 +32,16 @@ class Campaign(Record):
     )
     player_token = models.CharField(max_length=40, default=new_token, unique=True)
     display_token = models.CharField(max_length=40, default=new_token, unique=True)
+    players_may = models.CharField(max_length=10, choices=PlayersMay, default=PlayersMay.ACT)
+    # What a foe keeps from the players when it is added to a fight.
+    foes_hidden = models.BooleanField(default=False)
+    foes_nameless = models.BooleanField(default=False)
+    foes_hide_numbers = models.BooleanField(default=False)
+    foes_hide_health = models.BooleanField(default=False)
     # The fight that phones and the table display follow.
     on_table = models.ForeignKey("Encounter", null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+
+    TABLE_FIELDS = ("players_may", "foes_hidden", "foes_nameless", "foes_hide_numbers", "foes_hide_health")
 
     @property
     def game(self) -> Game:
@@ -50,18 +60,3 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} runs {self.campaign}"
-
-
-class Seat(models.Model):
-    """One phone's place at a campaign. With no character and no side, it only watches."""
-
-    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="seats")
-    token = models.CharField(max_length=40, default=new_token, unique=True)
-    characters: "models.ManyToManyField[Character, Any]" = models.ManyToManyField(
-        "Character", blank=True, related_name="seats"
-    )
-    side = models.CharField(max_length=1, blank=True)
-    created = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return f"Seat {self.pk}"

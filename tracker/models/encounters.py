@@ -8,7 +8,7 @@ from django.db import models
 
 from tracker.engine.pending import PENDING, Pending
 from tracker.engine.state import Fight
-from tracker.engine.story import EVENTS, Event
+from tracker.engine.story import EVENTS, Event, Story
 from tracker.models.campaigns import Campaign
 from tracker.models.records import Record
 from tracker.models.roster import Character
@@ -50,6 +50,12 @@ class Encounter(Record):
         prepared = self.entries.filter(status=JournalEntry.Status.STANDS, turn__startswith="preparing").latest("pk")
         fight = _fight_in(self.campaign.game_key, bytes(prepared.state))
         return replace(fight, map=fight.map or self.read_fight().map)
+
+    def withheld_story(self, line_id: str) -> Story | None:
+        uid, _, position = line_id.partition("-")
+        entry = self.entries.filter(status=JournalEntry.Status.STANDS, uid=uid).first()
+        events = events_in(bytes(entry.events)) if entry else ()
+        return next((event.withheld for n, event in enumerate(events) if str(n) == position), None)
 
     def read_pending(self) -> Pending | None:
         return PENDING.load(self.pending) if self.pending else None

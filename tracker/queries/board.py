@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tracker.engine.commands.ordering import StepIn
+from tracker.engine.commands.secrets import Hide
 from tracker.engine.controls import Button, Field, Part, Status, Tag, order_for
 from tracker.engine.effects import duration
 from tracker.engine.game import Game
@@ -40,6 +41,7 @@ class Row:
     hidden: bool
     grouped: bool
     pickable: bool
+    draggable: bool
     button: Button | None
 
 
@@ -117,17 +119,20 @@ def rows_of(game: Game, fight: Fight[Any], eyes: Eyes) -> tuple[Row, ...]:
             out=not c.able,
             hidden=c.hidden,
             grouped=eyes.gm and bool(c.group),
-            pickable=eyes.gm,
-            button=_row_button(game, fight, c) if eyes.gm else None,
+            pickable=eyes.gm or (eyes.acts and bool(eyes.own)),
+            draggable=eyes.gm,
+            button=_row_button(game, fight, c, eyes) if eyes.runs(c.id) else None,
         )
         for c in combatants
     )
 
 
-def _row_button(game: Game, fight: Fight[Any], combatant: Combatant) -> Button | None:
+def _row_button(game: Game, fight: Fight[Any], combatant: Combatant, eyes: Eyes) -> Button | None:
     if combatant.holding and combatant.able and fight.phase == "running":
         return Button(label="Step in", order=order_for(StepIn(actor=combatant.id)))
-    return game.presenter.row_button(fight, combatant)
+    if combatant.hidden and eyes.gm and fight.phase != "ended":
+        return Button(label="Reveal", order=order_for(Hide(who=combatant.id, hidden=False)))
+    return game.presenter.row_button(fight, combatant, eyes)
 
 
 def effect_text(game: Game, fight: Fight[Any], effect: Effect) -> str:
@@ -137,6 +142,8 @@ def effect_text(game: Game, fight: Fight[Any], effect: Effect) -> str:
 
 def status_of(game: Game, fight: Fight[Any], combatant: Combatant, eyes: Eyes) -> Status:
     status = game.presenter.status(fight, combatant, eyes)
+    if not eyes.knows_health(combatant) and combatant.able:
+        status = Status(tracks=(), tags=(Tag("Health unknown"), *status.tags))
     tags = (
         *([Tag("Holding", "accent")] if combatant.holding else []),
         *(Tag(effect_text(game, fight, effect), "warn") for effect in combatant.effects),

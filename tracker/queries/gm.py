@@ -13,6 +13,7 @@ from tracker.engine.state import Fight
 from tracker.engine.visibility import GM
 from tracker.models import Encounter
 from tracker.queries.board import Board, known_to
+from tracker.queries.seats import SeatNews, seat_news
 
 FORWARD = {
     "preparing": Button(label="Start fight", key="N", order=order_for(Begin())),
@@ -29,7 +30,7 @@ class HistoryStep:
 
 @dataclass(frozen=True, kw_only=True)
 class Waiting:
-    """A reserve, or someone absent."""
+    """A reserve, someone absent, or a player's request."""
 
     heading: str
     who: str
@@ -51,6 +52,7 @@ class GmBoard:
     refresh: Button | None
     waiting: tuple[Waiting, ...]
     notes: str
+    seat_news: tuple[SeatNews, ...]
 
 
 def gm_board(encounter: Encounter, phones: int) -> GmBoard:
@@ -62,12 +64,28 @@ def gm_board(encounter: Encounter, phones: int) -> GmBoard:
         campaign=encounter.campaign.name,
         revision=encounter.revision,
         phones=phones,
-        undo=HistoryStep(head.label, json.dumps({"do": "undo", "entry": head.pk})) if head.parent_id else None,
-        redo=HistoryStep(redoable.label, json.dumps({"do": "redo", "entry": redoable.pk})) if redoable else None,
-        waiting=_waiting(encounter.read_fight()),
+        undo=HistoryStep(head.label, json.dumps({"do": "undo", "entry": head.uid})) if head.parent_id else None,
+        redo=HistoryStep(redoable.label, json.dumps({"do": "redo", "entry": redoable.uid})) if redoable else None,
+        waiting=_proposals(encounter) + _waiting(encounter.read_fight()),
+        seat_news=seat_news(encounter.campaign),
         notes=encounter.notes,
         forward=FORWARD.get(encounter.phase),
         refresh=Button(label="Refresh the fight", order=order_for(Refresh())) if _is_outdated(encounter) else None,
+    )
+
+
+def _proposals(encounter: Encounter) -> tuple[Waiting, ...]:
+    return tuple(
+        Waiting(
+            heading="A player asks",
+            who=proposal.label,
+            due=True,
+            buttons=tuple(
+                Button(label=do.capitalize(), order=json.dumps({"do": do, "action": str(proposal.pk)}))
+                for do in ("decline", "approve")
+            ),
+        )
+        for proposal in encounter.proposals.filter(declined=False)
     )
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tracker.engine.commands.secrets import RevealRoll
+from tracker.engine.controls import order_for
 from tracker.engine.documents import Unreadable
 from tracker.engine.story import Span, Story
 from tracker.engine.visibility import Eyes
@@ -16,6 +18,8 @@ class LogLine:
     id: str
     story: Story
     gm_only: bool = False
+    # The order that gives the players a roll that was kept from them.
+    reveal: str = ""
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,15 @@ def lines_of(uid: str, packed_events: bytes | memoryview, eyes: Eyes) -> list[Lo
     except Unreadable as error:
         return [LogLine(uid, Story(title=(Span(str(error), "bad"),)))]
     if eyes.gm:
-        return [LogLine(f"{uid}-{i}", event.story, event.public is None) for i, event in enumerate(events)]
+        return [
+            LogLine(
+                f"{uid}-{i}",
+                event.story,
+                event.public is None,
+                order_for(RevealRoll(line=f"{uid}-{i}")) if event.withheld else "",
+            )
+            for i, event in enumerate(events)
+        ]
     public = [event.public for event in events if event.public]
     return [LogLine(f"{uid}-{i}", story) for i, story in enumerate(public)]
 

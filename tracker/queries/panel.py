@@ -4,30 +4,20 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from tracker.engine.commands.flow import RollInitiative
+from tracker.engine.commands.flow import NextTurn, RollInitiative
 from tracker.engine.commands.ordering import Hold
-from tracker.engine.controls import Actions, Button, Draft, Field, order_for
+from tracker.engine.controls import Actions, Button, Composer, Draft, Field, order_for, switch
 from tracker.engine.game import Game
 from tracker.engine.orders import initiative_prompt
-from tracker.engine.pending import Pending
 from tracker.engine.play import Command, Needs, Refused, step
-from tracker.engine.prompts import Prompt
 from tracker.engine.state import Combatant, Fight
-from tracker.engine.story import Roll, Story
-from tracker.engine.visibility import GM
-from tracker.models import Encounter
+from tracker.engine.story import Span, Story
+from tracker.engine.visibility import GM, Eyes
+from tracker.models import Encounter, Seat
 from tracker.queries.board import Card, card_of
+from tracker.queries.in_progress import InProgress, Question, in_progress
 from tracker.queries.maps import Overlay, overlay_of
 from tracker.queries.selected import Selected, selected_card
-
-
-@dataclass(frozen=True)
-class Question:
-    """A prompt, with the order that its answer is sent along with."""
-
-    id: str
-    prompt: Prompt
-    order: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,102 +39,155 @@ class Turn:
 
 
 @dataclass(frozen=True, kw_only=True)
-class InProgress:
-    label: str
-    rolls: tuple[Roll, ...]
-    questions: tuple[Question, ...]
-    refused: Refused | None
-    # By the request's `do`.
-    orders: dict[str, str]
-
-
-@dataclass(frozen=True, kw_only=True)
 class Panel:
-    phase: str
     turn_token: str
-    empty: bool
     turn: Turn | None
     in_progress: InProgress | None
     rolls_owed: tuple[Question, ...]
+    questions: tuple[Field, ...]
+    targets: tuple[str, ...]
+    overlay: Overlay
+
+
+@dataclass(frozen=True, kw_only=True)
+class GmPanel(Panel):
+    phase: str
+    empty: bool
     selected: Selected | None
     fight_controls: tuple[Field, ...]
-    targets: tuple[str, ...]
-    questions: tuple[Field, ...]
-    overlay: Overlay
     # The roll that ended the fight, if one did.
     last_result: Story | None
 
 
-def gm_panel(encounter: Encounter, draft: Draft, result: Story | None) -> Panel:
-    game, fight, pending = encounter.campaign.game, encounter.read_fight(), encounter.read_pending()
+@dataclass(frozen=True, kw_only=True)
+class SeatPanel(Panel):
+    # The action sheet covers most of a phone, so it is up only when asked for or needed.
+    sheet_open: bool
+    end_turn: str
+    undo: str
+    approval: str
+    own_cards: tuple[tuple[str, str, tuple[Field, ...]], ...]
+
+
+def gm_panel(encounter: Encounter, draft: Draft, result: Story | None) -> GmPanel:
+    game, fight = encounter.campaign.game, encounter.read_fight()
     actor = fight.find(draft.get("actor")) or game.presenter.interrupter(fight) or fight.find(fight.current)
-    turn = _turn(game, fight, actor, draft, result) if actor and fight.phase == "running" else None
-    targets = turn.actions.composer.targets if turn and turn.actions.composer and not pending else ()
+    panel = _panel(encounter, fight, None, actor, draft, result)
     just_hit = fight.find(actor.last_target) if actor and result else None
-    selected = fight.find(draft.get("target")) or fight.find(next(iter(targets), None)) or just_hit or actor
-    return Panel(
+    selected = fight.find(draft.get("target")) or fight.find(next(iter(panel.targets), None)) or just_hit or actor
+    over = fight.phase == "ended"
+    return GmPanel(
+        **vars(replace(panel, targets=panel.targets or ((selected.id,) if selected and selected is not actor else ()))),
         phase=fight.phase,
-        turn_token=fight.turn,
-        last_result=result if fight.phase == "ended" else None,
         empty=not fight.combatants,
-        turn=turn,
-        in_progress=_in_progress(game, fight, pending) if pending else None,
-        rolls_owed=_initiative(game, fight) + _rolls_owed(game, fight),
-        selected=selected_card(encounter, fight, selected) if selected and fight.phase != "ended" else None,
-        fight_controls=game.presenter.fight_controls(fight, draft) if fight.phase != "ended" else (),
-        questions=game.presenter.questions(fight) if fight.phase == "running" else (),
-        overlay=overlay_of(
-            fight,
-            actor,
-            turn.actions if turn and not pending else None,
-            _to_place(fight, draft, actor),
-            game.presenter.tap(fight, draft),
-            draft,
-        ),
-        targets=targets or ((selected.id,) if selected and selected is not actor else ()),
+        selected=selected_card(encounter, fight, selected) if selected and not over else None,
+        fight_controls=() if over else game.presenter.fight_controls(fight, draft),
+        last_result=result if over else None,
     )
 
 
-def _turn(game: Game, fight: Fight[Any], actor: Combatant, draft: Draft, result: Story | None) -> Turn:
-    actions = game.presenter.actions(fight, actor, draft, GM)
+def seat_panel(encounter: Encounter, seat: Seat, draft: Draft, result: Story | None) -> SeatPanel:
+    game, eyes = encounter.campaign.game, seat.eyes_on(encounter.read_fight())
+    fight = eyes.narrow(encounter.read_fight())
+    interrupter, own = game.presenter.interrupter(fight), [c for c in fight.combatants if eyes.runs(c.id)]
+    due = (fight.find(draft.get("actor")), interrupter, fight.find(fight.current))
+    actor = next((c for c in due if c and eyes.runs(c.id)), None)
+    # A side's Command Dice are its own business in the other side's turn too.
+    actor = actor or (own[0] if own and draft.get("action") == "die" else None)
+    panel = _panel(encounter, fight, seat, actor, draft, result)
+    interrupting = actor is not None and actor is interrupter
+    asked_for = draft.get("sheet") == "open" or draft.get("action") == "die"
+    proposal = encounter.proposals.filter(seat=seat).first()
+    return SeatPanel(
+        **vars(panel),
+        sheet_open=bool(
+            panel.in_progress or panel.rolls_owed or (actor and not panel.overlay.order and (interrupting or asked_for))
+        ),
+        end_turn=order_for(NextTurn()) if eyes.runs(fight.current or "") else "",
+        undo=json.dumps({"do": "undo", "entry": encounter.latest.uid}) if seat.may_undo(encounter) else "",
+        approval=""
+        if proposal is None
+        else "The GM said no."
+        if proposal.declined
+        else "Waiting for the GM’s approval.",
+        own_cards=tuple(
+            (c.id, c.called, game.presenter.belongings(fight, c))
+            for c in own
+            if c.able
+            and fight.phase == "running"
+            and game.rules.played_by_side
+            and encounter.campaign.players_may == "act"
+        ),
+    )
+
+
+def _panel(
+    encounter: Encounter,
+    fight: Fight[Any],
+    seat: Seat | None,
+    actor: Combatant | None,
+    draft: Draft,
+    result: Story | None,
+) -> Panel:
+    """`fight` has been narrowed to the viewer."""
+    game, eyes = encounter.campaign.game, seat.eyes_on(fight) if seat else GM
+    running, action = fight.phase == "running", in_progress(encounter, seat)
+    turn = _turn(game, fight, actor, draft, result, eyes) if actor and running else None
+    actions = turn.actions if turn and not action else None
+    to_place = _to_place(fight, draft, actor) if eyes.gm else _to_place(fight, {}, actor) if actor else None
+    overlay = overlay_of(fight, actor, actions, to_place, game.presenter.tap(fight, draft), draft)
+    return Panel(
+        turn_token=fight.turn,
+        turn=turn,
+        in_progress=action,
+        rolls_owed=tuple(q for q in _initiative(game, fight) + _rolls_owed(game, fight) if eyes.runs(q.prompt.owner)),
+        questions=tuple(field for field in game.presenter.questions(fight) if running and eyes.runs(field.owner)),
+        targets=actions.composer.targets if actions and actions.composer else (),
+        overlay=overlay if eyes.gm or overlay.mover or overlay.order else Overlay(),
+    )
+
+
+def _turn(game: Game, fight: Fight[Any], actor: Combatant, draft: Draft, result: Story | None, eyes: Eyes) -> Turn:
+    actions = game.presenter.actions(fight, actor, draft, eyes)
     if game.rules.order(fight).rolled:
         hold = Hold(actor=actor.id)
         button = Button(label="Hold", key="H", order=order_for(hold), why_not=hold.objection(fight, actor))
         actions = replace(actions, buttons=(*actions.buttons, button))
-    command = actions.composer.command if actions.composer else None
+    composer = actions.composer and _for_viewer(fight, actions.composer, draft, eyes)
+    command = composer.command if composer else None
     if command and draft.get("anyway"):
         command = command.model_copy(update={"anyway": True})
     return Turn(
-        card=card_of(game, fight, actor, GM),
+        card=card_of(game, fight, actor, eyes),
         out_of_turn=actor.id != fight.current,
-        actions=actions,
-        launch=_launch(game, fight, command) if command else None,
-        result=None if actions.composer else result,
+        actions=replace(actions, composer=composer),
+        launch=_launch(game, fight, command, eyes) if command else None,
+        result=None if composer else result,
     )
 
 
-def _launch(game: Game, fight: Fight[Any], command: Command) -> Launch:
+def _for_viewer(fight: Fight[Any], composer: Composer, draft: Draft, eyes: Eyes) -> Composer:
+    if eyes.gm and composer.odds and composer.command:
+        secret, chip = switch(draft, "secret", "Roll for the GM’s eyes only")
+        fields = (*composer.fields, Field("Secrecy", (chip,), folded=not secret))
+        return replace(composer, fields=fields, command=composer.command.model_copy(update={"secret": secret}))
+    if eyes.gm or eyes.knows_all(*filter(None, map(fight.find, composer.targets))) or not composer.odds:
+        return composer
+    # These odds were worked out on a stand-in, so they leak nothing, but they would be wrong.
+    own_dice = composer.summary[:1]
+    return replace(
+        composer, odds=None, summary=(*own_dice, Span(". The target’s numbers, and so the odds, are secret.", "muted"))
+    )
+
+
+def _launch(game: Game, fight: Fight[Any], command: Command, eyes: Eyes) -> Launch:
     """Asks the rules themselves, by stepping with no answers, so the dice shown are the dice that will be asked for."""
     result = step(game.rules, fight, command, {})
     if isinstance(result, Refused):
-        return Launch(refused=result)
+        return Launch(refused=replace(result, bendable=result.bendable and (eyes.gm or game.rules.played_by_side)))
     order = order_for(command)
     question = Question(f"new-{fight.turn}", result.prompts[0], order) if isinstance(result, Needs) else None
     return Launch(order=order, question=question)
-
-
-def _in_progress(game: Game, fight: Fight[Any], pending: Pending) -> InProgress:
-    result = step(game.rules, fight, game.rules.parse(pending.command), pending.answers)
-    possible = ["answer", "cancel", "insist", *(["take-back"] if pending.last_typed else [])]
-    orders = {do.replace("-", "_"): json.dumps({"do": do, "action": pending.id}) for do in possible}
-    needs = result if isinstance(result, Needs) else Needs((), "", ())
-    return InProgress(
-        label=pending.label,
-        rolls=needs.rolls,
-        questions=tuple(Question(f"{pending.id}-{p.key}", p, orders["answer"]) for p in needs.prompts),
-        refused=result if isinstance(result, Refused) else None,
-        orders=orders,
-    )
 
 
 def _initiative(game: Game, fight: Fight[Any]) -> tuple[Question, ...]:

@@ -1,19 +1,24 @@
 """What phones and the table display show."""
 
+import hashlib
 from dataclasses import dataclass
+from typing import Literal
 
+from tracker.engine.controls import Draft
 from tracker.engine.state import SIDE_IDS, Side
-from tracker.engine.visibility import PLAYERS
+from tracker.engine.visibility import PLAYERS, Eyes
 from tracker.models import Campaign, Character, Encounter, Seat
 from tracker.queries.board import Board, Card, card_of, known_to
+from tracker.queries.panel import SeatPanel, seat_panel
 
 
 @dataclass(frozen=True, kw_only=True)
 class Banner:
     text: str
     detail: str = ""
-    # Set when it is this phone's turn. It is the same for as long as that turn is, so the phone buzzes once.
+    # Set when the phone should buzz. It names the occasion by ids, so a rename or a reconnect does not repeat it.
     alert: str = ""
+    look: Literal["", "yours", "next", "asked"] = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +29,12 @@ class PlayerScreen:
     own: tuple[Card, ...] = ()
     # Shown in full above the order: the one character, or the model whose turn it is.
     featured: Card | None = None
+    panel: SeatPanel | None = None
+
+    @property
+    def attention(self) -> str:
+        """Changes when the panel does, so that a pushed board tells the phone to fetch its own."""
+        return hashlib.blake2b(repr(self.panel).encode(), digest_size=6).hexdigest()
 
 
 def fight_on_table(campaign: Campaign) -> Encounter | None:
@@ -31,35 +42,48 @@ def fight_on_table(campaign: Campaign) -> Encounter | None:
     return shown.select_related("head").first()
 
 
-def player_screen(campaign: Campaign, seat: Seat | None) -> PlayerScreen:
+def player_screen(campaign: Campaign, seat: Seat | None, draft: Draft | None = None) -> PlayerScreen:
     encounter = fight_on_table(campaign)
     if encounter is None:
         banner = Banner(text="Waiting for the GM", detail="The fight will appear here when it starts.")
         return PlayerScreen(campaign=campaign.name, board=None, banner=banner)
 
-    board, fight = known_to(PLAYERS, encounter), PLAYERS.narrow(encounter.read_fight())
-    records = set(seat.characters.values_list("pk", flat=True)) if seat else set()
-    own = tuple(
-        card_of(campaign.game, fight, c, PLAYERS)
-        for c in fight.combatants
-        if seat and (c.side == seat.side or c.record_id in records)
-    )
+    eyes = seat.eyes_on(encounter.read_fight()) if seat else PLAYERS
+    board, fight = known_to(eyes, encounter), eyes.narrow(encounter.read_fight())
+    own = tuple(card_of(campaign.game, fight, c, eyes) for c in fight.combatants if eyes.holds(c.id))
     acting = next((card for card in own if card.id == fight.current), None)
-    if acting:
-        banner = Banner(text=f"Your turn, {board.current}", alert=board.turn)
-    elif board.current:
-        banner = Banner(text=f"{board.current}’s turn")
-    elif fight.phase == "initiative":
-        banner = Banner(text="Roll initiative", detail="Tell the GM your two dice.")
-    else:
-        banner = Banner(text=board.verdict or "Waiting for the GM")
+    panel = seat_panel(encounter, seat, draft or {}, board.log.result) if seat and eyes.acts else None
+    banner = _banner(board, eyes, fight.round, panel)
+    if seat and seat.is_waiting:
+        banner = Banner(text=banner.text, detail="Another phone has that seat. The GM has been asked to hand it over.")
     return PlayerScreen(
         campaign=campaign.name,
         board=board,
         banner=banner,
+        panel=panel,
         own=own,
         featured=acting or (own[0] if len(own) == 1 else None),
     )
+
+
+def _banner(board: Board, eyes: Eyes, round: int, panel: SeatPanel | None) -> Banner:
+    mine = {row.id: row for row in board.rows if eyes.holds(row.id)}
+    if any(row.current for row in mine.values()):
+        return Banner(text=f"Your turn, {board.current}", alert=board.turn, look="yours")
+    if panel and panel.in_progress and panel.in_progress.questions:
+        return Banner(
+            text="Your roll", detail=panel.in_progress.label, alert=panel.in_progress.orders["answer"], look="asked"
+        )
+    if board.phase == "initiative":
+        return Banner(
+            text="Roll initiative" if any(row.initiative == "–" for row in mine.values()) else "Waiting for initiative"
+        )
+    following = next((row for row in mine.values() if row.next), None)
+    if following:
+        return Banner(
+            text="You are next", detail=f"{board.current}’s turn", alert=f"next:{round}:{following.id}", look="next"
+        )
+    return Banner(text=f"{board.current}’s turn" if board.current else board.verdict or "Waiting for the GM")
 
 
 def claimable_sides(campaign: Campaign) -> tuple[Side, ...]:

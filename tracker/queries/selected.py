@@ -1,19 +1,22 @@
 """The GM's card for the selected combatant."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from tracker.engine.commands.conditions import RemoveEffect
 from tracker.engine.commands.offstage import HoldBack, SetAbsent
 from tracker.engine.commands.ordering import Group, Reorder, SetInitiative, lookalikes
-from tracker.engine.commands.roster import Hide, Remove, Unmask
-from tracker.engine.controls import Box, Button, Field, Part, drafting, order_for
+from tracker.engine.commands.roster import Remove
+from tracker.engine.commands.secrets import Hide, SetSecret, Unmask
+from tracker.engine.controls import Box, Button, Chip, Field, Part, drafting, order_for
 from tracker.engine.game import Game
 from tracker.engine.state import Combatant, Fight
 from tracker.engine.story import Span
 from tracker.engine.visibility import GM
 from tracker.models import Encounter
 from tracker.queries.board import Card, card_of, effect_text
+
+SECRETS: tuple[Literal["numbers", "health"], ...] = ("numbers", "health")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +34,11 @@ def selected_card(encounter: Encounter, fight: Fight[Any], combatant: Combatant)
         for effect in combatant.effects
     )
     fields = [*game.presenter.overrides(fight, combatant), Field("Order", _ordering(game, fight, combatant))]
+    secrets = (
+        Chip(label=f"Its {what}", on=on, order=order_for(SetSecret(who=who, what=what, on=not on)), tone="warn")
+        for what, on in zip(SECRETS, (combatant.secret_numbers, combatant.secret_health), strict=True)
+    )
+    fields.append(Field("Secret", tuple(secrets)))
     if effects:
         fields.append(Field("Conditions", effects))
     if combatant.alias:
@@ -47,7 +55,7 @@ def selected_card(encounter: Encounter, fight: Fight[Any], combatant: Combatant)
             ),
             Button(label="Remove", order=order_for(Remove(who=who))),
         ),
-        fields=tuple(fields),
+        fields=tuple(field for field in fields if field.parts),
         notes="\n".join(filter(None, [combatant.note, *record_notes])),
     )
 

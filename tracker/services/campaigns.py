@@ -20,17 +20,24 @@ from tracker.services.writing import writing
 def create_campaign(gm: User, name: str, game: Game, *, with_library: bool) -> Campaign:
     settings = game.rules.settings_format
     with writing():
-        campaign = Campaign.objects.create(name=name, game_key=game.rules.key, settings=settings.dump(settings.shape()))
+        campaign = Campaign.objects.create(
+            name=name,
+            game_key=game.rules.key,
+            settings=settings.dump(settings.shape()),
+            foes_hide_numbers=game.rules.hides_foes_numbers,
+        )
         campaign.memberships.create(user=gm)
         if with_library:
             roster.stock(campaign, game.library.weapons, game.library.characters)
     return campaign
 
 
-def update_campaign(campaign: Campaign, *, name: str, notes: str, settings: Any) -> None:
+def update_campaign(campaign: Campaign, *, name: str, notes: str, settings: Any, table: dict[str, Any]) -> None:
     with writing(campaign.pk):
         campaign.refresh_from_db()
         campaign.name, campaign.notes = name, notes
+        for field in Campaign.TABLE_FIELDS:
+            setattr(campaign, field, table[field])
         campaign.settings = campaign.game.rules.settings_format.dump(settings)
         campaign.save()
 
@@ -41,7 +48,8 @@ def duplicate_campaign(original: Campaign, gm: User) -> Campaign:
         copy = create_campaign(
             gm, roster.copy_name(original.name, gm.campaigns.all()), original.game, with_library=False
         )
-        copy.settings, copy.notes = original.settings, original.notes
+        for field in ("settings", "notes", *Campaign.TABLE_FIELDS):
+            setattr(copy, field, getattr(original, field))
         copy.save()
         weapons = {weapon.pk: weapon for weapon in original.weapons.all()}
         for weapon in weapons.values():

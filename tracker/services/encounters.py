@@ -8,7 +8,8 @@ from typing import Any
 from tracker.engine.commands.roster import Add, Arrival
 from tracker.engine.pending import Pending
 from tracker.engine.play import Done
-from tracker.engine.state import Fight
+from tracker.engine.state import SIDE_IDS, Fight
+from tracker.engine.visibility import UNKNOWN
 from tracker.models import Campaign, Character, Encounter
 from tracker.services import journal, play
 from tracker.services.requests import Reply
@@ -30,7 +31,7 @@ def new_id() -> str:
 
 def _open(campaign: Campaign, fight: Fight[Any], **record: str) -> Encounter:
     encounter = campaign.encounters.create(**record)
-    journal.append(encounter, play.GM, Pending(id=new_id(), command={}), Done(fight, (), "making the encounter"))
+    journal.append(encounter, Pending(id=new_id(), command={}), Done(fight, (), "making the encounter"))
     encounter.save()
     return encounter
 
@@ -51,6 +52,20 @@ def clone_encounter(original: Encounter) -> Encounter:
         return _open(original.campaign, original.read_prepared_fight(), name=name, notes=original.notes)
 
 
+def _arrival(campaign: Campaign, pick: Pick) -> Arrival:
+    """A foe is anyone but a player character who is not on the first side."""
+    foe = pick.character.kind != Character.Kind.PLAYER and pick.side != SIDE_IDS[0]
+    return Arrival(
+        recruit=pick.character.as_recruit(),
+        ids=tuple(new_id() for _ in range(pick.copies)),
+        side=pick.side,
+        hidden=pick.hidden or (foe and campaign.foes_hidden),
+        alias=UNKNOWN if foe and campaign.foes_nameless else "",
+        secret_numbers=foe and campaign.foes_hide_numbers,
+        secret_health=foe and campaign.foes_hide_health,
+    )
+
+
 def add_combatants(
     encounter: Encounter,
     picks: Iterable[Pick],
@@ -60,15 +75,7 @@ def add_combatants(
     grouped: bool = False,
     due: int | None = None,
 ) -> None:
-    arrivals = tuple(
-        Arrival(
-            recruit=pick.character.as_recruit(),
-            ids=tuple(new_id() for _ in range(pick.copies)),
-            side=pick.side,
-            hidden=pick.hidden,
-        )
-        for pick in picks
-    )
+    arrivals = tuple(_arrival(encounter.campaign, pick) for pick in picks)
     command = Add(arrivals=arrivals, roll_initiative=roll_initiative, grouped=grouped, due=due)
     play.run(encounter, command, request_id, Reply(roll="rest"))
 

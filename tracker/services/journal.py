@@ -14,7 +14,7 @@ from tracker.services.writing import Rejected
 Status = JournalEntry.Status
 
 
-def append(encounter: Encounter, actor: str, action: Pending, done: Done[Any]) -> None:
+def append(encounter: Encounter, action: Pending, done: Done[Any]) -> None:
     rules = encounter.campaign.game.rules
     encounter.entries.filter(status=Status.UNDONE).update(status=Status.ABANDONED)
     parent = encounter.head
@@ -26,7 +26,7 @@ def append(encounter: Encounter, actor: str, action: Pending, done: Done[Any]) -
         log_after=0 if parent is None else parent.pk if is_reset else parent.log_after,
         uid=secrets.token_hex(6),
         turn=done.state.turn,
-        actor=actor,
+        actor=action.actor,
         label=done.label,
         rules_version=rules.version,
         command=PENDING.pack(action),
@@ -38,9 +38,9 @@ def append(encounter: Encounter, actor: str, action: Pending, done: Done[Any]) -
     _move_head(encounter, entry)
 
 
-def undo(encounter: Encounter, entry_id: int) -> None:
+def undo(encounter: Encounter, uid: str) -> None:
     entry = encounter.latest
-    if entry.pk != entry_id:
+    if entry.uid != uid:
         raise Rejected("Something else has happened since. Check what Undo says now, and press it again.")
     if entry.parent is None:
         raise Rejected("There is nothing to undo.")
@@ -48,9 +48,9 @@ def undo(encounter: Encounter, entry_id: int) -> None:
     _move_head(encounter, entry.parent)
 
 
-def redo(encounter: Encounter, entry_id: int) -> None:
+def redo(encounter: Encounter, uid: str) -> None:
     entry = encounter.next_to_redo()
-    if entry is None or entry.pk != entry_id:
+    if entry is None or entry.uid != uid:
         raise Rejected("That step can no longer be redone.")
     encounter.entries.filter(pk=entry.pk).update(status=Status.STANDS)
     _move_head(encounter, entry)

@@ -7,17 +7,20 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from tracker.engine.commands.flow import Begin, Cancelled, Reset
+from tracker.engine.commands.flow import Begin, Cancelled, Reset, RollInitiative
 from tracker.engine.commands.roster import Refresh
+from tracker.engine.commands.secrets import RevealRoll
+from tracker.engine.documents import Format
 from tracker.engine.pending import PENDING, Pending
 from tracker.engine.play import Command, Done, Needs, Refused, step, step_with_app_dice
-from tracker.engine.prompts import Answer, BadAnswer, ChoicePrompt, Prompt
-from tracker.models import Encounter
+from tracker.engine.prompts import Answer, BadAnswer, ChoicePrompt, DicePrompt, Prompt
+from tracker.models import Campaign, Encounter
 from tracker.services import journal
+from tracker.services.actors import NOT_YOURS, THE_GM, Actor
 from tracker.services.requests import Reply, Request
 from tracker.services.writing import Rejected, writing
 
-GM = "gm"
+PROPOSED = Format("request for approval", Request)
 _system_random = random.SystemRandom()
 
 
@@ -25,14 +28,20 @@ def roll_die(sides: int) -> int:
     return _system_random.randint(1, sides)
 
 
-def perform(encounter: Encounter, request: Request, actor: str = GM) -> None:
+def perform(encounter: Encounter, request: Request, actor: Actor = THE_GM) -> None:
     """Carry out a request from a browser. Raises Rejected, with nothing changed, if it cannot be."""
     _once(encounter, request.id, lambda fresh: _dispatch(fresh, request, actor))
 
 
-def run(encounter: Encounter, command: Command, request_id: str, reply: Reply | None = None) -> None:
-    """Carry out a command that the server has built for the GM."""
-    _once(encounter, request_id, lambda fresh: _start(fresh, command, request_id, reply, GM))
+def run(
+    encounter: Encounter, command: Command, request_id: str, reply: Reply | None = None, actor: Actor = THE_GM
+) -> None:
+    """Carry out a command that the server has built from a form."""
+    _once(
+        encounter,
+        request_id,
+        lambda fresh: _start(fresh, actor.check_command(fresh, command), request_id, reply, actor),
+    )
 
 
 def _once(stale: Encounter, request_id: str, change: Callable[[Encounter], None]) -> None:
@@ -46,19 +55,69 @@ def _once(stale: Encounter, request_id: str, change: Callable[[Encounter], None]
         encounter.receipts.create(request_id=request_id)
 
 
-def _dispatch(encounter: Encounter, request: Request, actor: str) -> None:
-    if request.do == "undo":
-        return journal.undo(encounter, request.entry)
-    if request.do == "redo":
-        return journal.redo(encounter, request.entry)
-    if request.do == "command":
-        if request.turn is not None and request.turn != encounter.read_fight().turn:
-            raise Rejected("The turn had already moved on, so that did nothing.")
-        return _start(encounter, _parse(encounter, request), request.id, request.reply, actor)
+def _dispatch(encounter: Encounter, request: Request, actor: Actor) -> None:
+    if actor.seat and not actor.eyes(encounter.read_fight()).acts:
+        raise Rejected("In this campaign the GM enters every action.")
+    if actor.seat and request.do in ("redo", "approve", "decline"):
+        raise Rejected(NOT_YOURS)
+    match request.do:
+        case "command":
+            _command(encounter, request, actor)
+        case "undo":
+            if actor.seat and not (actor.seat.may_undo(encounter) and request.entry == encounter.latest.uid):
+                raise Rejected("You can undo only your own last step, and only if the app rolled no dice in it.")
+            journal.undo(encounter, request.entry)
+        case "redo":
+            journal.redo(encounter, request.entry)
+        case "approve" | "decline":
+            _decide(encounter, request, actor)
+        case _:
+            _on_action(encounter, request, actor)
 
+
+def _command(encounter: Encounter, request: Request, actor: Actor, *, approved: bool = False) -> None:
+    fight = encounter.read_fight()
+    if request.turn is not None and request.turn != actor.eyes(fight).narrow(fight).turn:
+        raise Rejected("The turn had already moved on, so that did nothing.")
+    command = actor.check_command(encounter, _parse(encounter, request))
+    needs_approval = encounter.campaign.players_may == Campaign.PlayersMay.PROPOSE and not isinstance(
+        command, RollInitiative
+    )
+    if actor.seat:
+        encounter.proposals.filter(seat=actor.seat).delete()
+    if not (actor.seat and needs_approval) or approved:
+        return _start(encounter, command, request.id, request.reply, actor)
+
+    result = step(encounter.campaign.game.rules, fight, command, {})
+    if isinstance(result, Refused):
+        raise actor.rejection(encounter, result)
+    typed = (
+        request.reply
+        and not request.reply.roll
+        and isinstance(result, Needs)
+        and _answer(result.prompts[0], request.reply)
+    )
+    dice = f", with {' '.join(map(str, typed.faces)) or f'{typed.successes} successes'}" if typed else ""
+    encounter.proposals.create(seat=actor.seat, request=PROPOSED.dump(request), label=result.label + dice)
+    return None
+
+
+def _decide(encounter: Encounter, request: Request, gm: Actor) -> None:
+    proposal = next((p for p in encounter.proposals.filter(declined=False) if str(p.pk) == request.action), None)
+    if proposal is None:
+        raise Rejected("That request has been withdrawn or dealt with.")
+    if request.do == "approve":
+        return _command(encounter, PROPOSED.load(proposal.request), replace(gm, seat=proposal.seat), approved=True)
+    proposal.declined = True
+    return proposal.save()
+
+
+def _on_action(encounter: Encounter, request: Request, actor: Actor) -> None:
     pending = encounter.read_pending()
     if pending is None or pending.id != request.action:
         raise Rejected("That action has already been finished or cancelled.")
+    if actor.seat and request.do != "answer" and request.do not in actor.seat.may_do_with(pending):
+        raise Rejected(NOT_YOURS)
     encounter.pending = None
     if request.do == "cancel":
         return _cancel(encounter, pending, actor)
@@ -67,7 +126,11 @@ def _dispatch(encounter: Encounter, request: Request, actor: str) -> None:
     if request.do == "take-back":
         if pending.last_typed is None:
             raise Rejected("Dice that the app has rolled cannot be taken back. Cancel the action instead.")
-        pending = replace(pending, answers={k: a for k, a in pending.answers.items() if k != pending.last_typed})
+        pending = replace(
+            pending, answers={k: a for k, a in pending.answers.items() if k != pending.last_typed}, rolling=()
+        )
+    if actor.seat and request.do == "answer" and not request.reply and pending.actor != actor.name:
+        raise Rejected(NOT_YOURS)
     return _continue(encounter, pending, request.reply, actor)
 
 
@@ -84,34 +147,56 @@ def _parse(encounter: Encounter, request: Request) -> Command:
     return command
 
 
-def _start(encounter: Encounter, command: Command, request_id: str, reply: Reply | None, actor: str) -> None:
-    if isinstance(command, Begin | Refresh):
-        command = _with_records(encounter, command)
+def _start(encounter: Encounter, command: Command, request_id: str, reply: Reply | None, actor: Actor) -> None:
+    filled_in = _filled_in(encounter, command).model_dump(mode="json")
+    _continue(encounter, Pending(id=request_id, command=filled_in, actor=actor.name), reply, actor)
+
+
+def _filled_in(encounter: Encounter, command: Command) -> Command:
+    """The rules cannot read the records or the journal, so a command that needs either carries it."""
     if isinstance(command, Reset):
-        command = Reset(prepared=encounter.campaign.game.rules.fight_format.dump(encounter.read_prepared_fight()))
-    _continue(encounter, Pending(id=request_id, command=command.model_dump(mode="json")), reply, actor)
-
-
-def _with_records(encounter: Encounter, command: Begin | Refresh) -> Command:
+        return Reset(prepared=encounter.campaign.game.rules.fight_format.dump(encounter.read_prepared_fight()))
+    if isinstance(command, RevealRoll):
+        return RevealRoll(line=command.line, story=encounter.withheld_story(command.line))
+    if not isinstance(command, Begin | Refresh):
+        return command
     ids = {combatant.record_id for combatant in encounter.read_fight().everyone}
     characters = encounter.campaign.characters.filter(pk__in=ids).prefetch_related("weapons")
     recruits = tuple(character.as_recruit() for character in characters)
     return command.model_copy(update={"recruits": recruits, "settings": encounter.campaign.settings})
 
 
-def _continue(encounter: Encounter, action: Pending, reply: Reply | None, actor: str) -> None:
+def _continue(encounter: Encounter, action: Pending, reply: Reply | None, actor: Actor) -> None:
     rules, fight = encounter.campaign.game.rules, encounter.read_fight()
     command, answers = rules.parse(action.command), dict(action.answers)
-    result = step_with_app_dice(rules, fight, command, answers, roll_die, every=False)
+    eyes = actor.eyes(fight)
+    others = actor.held_by_others(encounter.campaign, fight) if reply or actor.seat else frozenset()
+
+    def app_answers(prompt: Prompt) -> bool:
+        if prompt.owner in others:
+            return isinstance(prompt, DicePrompt) and prompt.automatic
+        # With nobody at the laptop, the app answers for whoever has no phone, rather than hold a player up.
+        unattended = action.actor != THE_GM.name and actor.seat is not None and not eyes.holds(prompt.owner)
+        if isinstance(prompt, ChoicePrompt):
+            return unattended and not actor.may_answer(encounter, action, prompt)
+        return prompt.automatic or unattended or (actor.name in action.rolling and eyes.holds(prompt.owner))
+
+    result = step_with_app_dice(rules, fight, command, answers, roll_die, app_answers)
     if reply and isinstance(result, Needs):
-        prompt = next((p for p in result.prompts if reply.prompt in ("", p.key)), None)
+        prompt = next(
+            (p for p in result.prompts if reply.prompt in ("", p.key) and actor.may_answer(encounter, action, p)), None
+        )
         if prompt is None:
-            raise Rejected("That roll has already been answered.")
-        if reply.roll != "rest":
+            raise Rejected("That roll has already been answered, or is someone else’s.")
+        if reply.roll == "rest":
+            action = replace(action, rolling=(*action.rolling, actor.name))
+            # Whoever presses Roll for a combatant means to roll for it, and for all who are asked at the same time.
+            others -= {each.owner for each in result.prompts} if actor.seat is None else set()
+        else:
             answers.pop(prompt.key, None)
             answers[prompt.key] = _answer(prompt, reply)
-        action = replace(action, rolling=action.rolling or reply.roll == "rest")
-        result = step_with_app_dice(rules, fight, command, answers, roll_die, every=action.rolling)
+        action = replace(action, last_by=actor.name)
+        result = step_with_app_dice(rules, fight, command, answers, roll_die, app_answers)
     _settle(encounter, replace(action, answers=answers), result, actor)
 
 
@@ -126,18 +211,20 @@ def _answer(prompt: Prompt, reply: Reply) -> Answer:
         raise Rejected(str(error)) from error
 
 
-def _settle(encounter: Encounter, action: Pending, result: Done[Any] | Needs | Refused, actor: str) -> None:
+def _settle(encounter: Encounter, action: Pending, result: Done[Any] | Needs | Refused, actor: Actor) -> None:
     if isinstance(result, Refused):
-        raise Rejected(result.reason, bendable=result.bendable)
+        raise actor.rejection(encounter, result)
     if isinstance(result, Done):
-        return journal.append(encounter, actor, action, result)
+        return journal.append(encounter, action, result)
     if other := encounter.read_pending():
-        raise Rejected(f"Finish or cancel {other.label} first.")
+        raise Rejected(
+            "Wait for the roll in progress to finish." if actor.seat else f"Finish or cancel {other.label} first."
+        )
     encounter.pending = PENDING.dump(replace(action, label=result.label))
     return None
 
 
-def _cancel(encounter: Encounter, pending: Pending, actor: str) -> None:
+def _cancel(encounter: Encounter, pending: Pending, actor: Actor) -> None:
     if not pending.app_dice_seen:
         return
     rules = encounter.campaign.game.rules

@@ -25,12 +25,12 @@ class Request(Frozen):
     """Each kind carries only the precondition that it relies on, so that unrelated requests never conflict."""
 
     id: str = Field(pattern=r"^[\w-]{1,40}$")
-    do: Literal["command", "answer", "take-back", "insist", "cancel", "undo", "redo"] = "command"
+    do: Literal["command", "answer", "take-back", "insist", "cancel", "undo", "redo", "approve", "decline"] = "command"
     command: Json = {}
     reply: Reply | None = None
     # For a command that belongs to one turn.
     turn: Short | None = None
-    # For an answer, and whatever else concerns the action in progress.
+    # For an answer, and whatever else concerns the action in progress. For an approval, the proposal.
     action: Short = ""
     # For undo and redo.
-    entry: int = 0
+    entry: Short = ""

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tracker.web.views import campaigns, encounters, errors, fight, home, invite, maps, players, roster
+from tracker.web.views import campaigns, encounters, errors, fight, home, invite, maps, players, roster, seats
 
 handler400 = errors.bad_request
 handler404 = errors.not_found
@@ -53,6 +53,16 @@ urlpatterns = [
         path(f"table/<slug:token>/{layer}/", maps.for_table, {"layer": layer}, name=f"table-{layer}")
         for layer in LAYERS
     ),
+    *(
+        path(f"campaigns/<int:pk>/as-player/{layer}/", maps.as_player, {"layer": layer}, name=f"as-player-{layer}")
+        for layer in LAYERS
+    ),
+    path("campaigns/<int:pk>/as-player/", players.as_player, name="as-player"),
+    path("campaigns/<int:pk>/as-player/stream/", players.as_player_stream, name="as-player-stream"),
+    path("campaigns/<int:pk>/seats/", seats.index, name="seats"),
+    path("campaigns/<int:pk>/seats/<int:seat_id>/decide/", seats.decide, name="seat-decide"),
+    path("play/<int:pk>/screen/", players.seat_screen, name="seat-screen"),
+    path("play/<int:pk>/pick-up/<slug:who>/", players.pick_up, name="seat-pick-up"),
     path("join/<slug:token>/", players.join, name="join"),
     path("play/<int:pk>/", players.seat_page, name="seat"),
     path("play/<int:pk>/seat/", players.change_seat, name="seat-change"),

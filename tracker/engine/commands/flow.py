@@ -1,7 +1,7 @@
 """From the start of a fight to its end."""
 
 from dataclasses import replace
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from tracker.engine.commands.roster import take_records
 from tracker.engine.documents import Json
@@ -34,6 +34,9 @@ class RollInitiative(Command):
     phases: ClassVar[tuple[Phase, ...]] = ("initiative", "running")
     kind: Literal["roll-initiative"] = "roll-initiative"
     who: str
+
+    def controller(self, fight: Any) -> str:
+        return self.who
 
     def run(self, play: AnyPlay) -> None:
         combatant = play.get(self.who)
@@ -74,6 +77,9 @@ def _advance(play: AnyPlay) -> None:
 class NextTurn(Command):
     phases: ClassVar[tuple[Phase, ...]] = ("running",)
     kind: Literal["next-turn"] = "next-turn"
+
+    def controller(self, fight: Any) -> str:
+        return fight.current or ""
 
     def run(self, play: AnyPlay) -> None:
         current = play.fight.find(play.fight.current)

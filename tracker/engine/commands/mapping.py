@@ -1,7 +1,7 @@
 """Setting up the map, painting it and moving on it."""
 
 from dataclasses import replace
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -59,6 +59,11 @@ class Move(Command):
     level: int | None = Field(default=None, ge=0, le=9)
     place: bool = False
 
+    def controller(self, fight: Any) -> str:
+        """A player moves in their own turn, and may put down a token that is not on the map yet."""
+        mover = fight.find(self.actor)
+        return self.actor if mover and (not mover.at or (fight.current == self.actor and not self.place)) else ""
+
     def run(self, play: AnyPlay) -> None:
         board, mover = _map_of(play), play.get(self.actor)
         if board.at(self.to) == WALL:
@@ -75,7 +80,9 @@ class Move(Command):
         play.label = f"placing {mover.called}"
         if not mover.belongs_on_map:
             play.refuse(f"{mover.called} is off the board until it returns.")
-        play.put(replace(mover, at=self.to))
+        placed = play.put(replace(mover, at=self.to))
+        if not mover.at:
+            play.rules.placed(play, placed)
         if mover.at and play.fight.phase == "running":
             play.say("placed", mover, " is moved by the GM.")
         return None

@@ -18,6 +18,9 @@ def withdraw(play: AnyPlay, combatant: Combatant, away: Away, due: int = 0) -> N
         end_turn(play)
     fought = combatant.fought or play.fight.phase == "running"
     gone = replace(play.get(combatant.id), away=away, due=due, fought=fought, holding=False)
+    if play.fight.phase == "preparing":
+        # Those who stay are numbered afresh, so it takes its number when it enters.
+        gone = replace(gone, number=0, slot=0)
     # One who has left matters only for the wounds that go on its record.
     kept = (gone,) if away != "left" or (fought and gone.kind != "template") else ()
     staying = tuple(c for c in play.combatants if c.id != gone.id)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field
 
 from tracker.engine.orders import BY_INITIATIVE, AnyPlay, end_turn, start_turn
-from tracker.engine.play import Command
+from tracker.engine.play import Command, OwnCommand
 from tracker.engine.state import Combatant, Fight, Phase
 
 
@@ -75,10 +75,9 @@ class Group(Command):
         play.say("grouped", f"Every {leader.stem} shares one initiative roll.", private=True)
 
 
-class Hold(Command):
+class Hold(OwnCommand):
     phases: ClassVar[tuple[Phase, ...]] = ("running",)
     kind: Literal["hold"] = "hold"
-    actor: str
 
     def objection(self, fight: Fight[Any], actor: Combatant) -> str | None:
         if fight.current != actor.id:
@@ -99,12 +98,11 @@ class Hold(Command):
         BY_INITIATIVE.hand_on(play)
 
 
-class StepIn(Command):
+class StepIn(OwnCommand):
     """Takes a held turn now. A turn that it interrupts is picked up again afterwards, unless its action was taken."""
 
     phases: ClassVar[tuple[Phase, ...]] = ("running",)
     kind: Literal["step-in"] = "step-in"
-    actor: str
 
     def run(self, play: AnyPlay) -> None:
         actor = play.get(self.actor)

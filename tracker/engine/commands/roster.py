@@ -1,7 +1,7 @@
 """Who is in the fight."""
 
 from dataclasses import replace
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -24,6 +24,9 @@ class Arrival(Frozen):
     ids: tuple[str, ...]
     side: str
     hidden: bool = False
+    alias: str = ""
+    secret_numbers: bool = False
+    secret_health: bool = False
 
 
 class Add(Command):
@@ -80,6 +83,9 @@ class Add(Command):
             stem=recruit.name,
             name=recruit.name,
             hidden=arrival.hidden,
+            alias=arrival.alias,
+            secret_numbers=arrival.secret_numbers,
+            secret_health=arrival.secret_health,
             group=arrival.ids[0] if self.grouped and len(arrival.ids) > 1 else "",
             weapons=play.rules.arm(recruit.weapons),
         )
@@ -95,34 +101,6 @@ class Remove(Command):
         play.label = f"removing {leaving.called}"
         play.say("left", leaving, " leaves the fight.", private=play.fight.phase == "preparing")
         withdraw(play, leaving, "left")
-
-
-class Unmask(Command):
-    kind: Literal["unmask"] = "unmask"
-    who: str
-
-    def run(self, play: AnyPlay) -> None:
-        alias = play.get(self.who).alias or play.refuse("It has no alias.")
-        play.put(replace(play.get(self.who), alias=""))
-        play.settle_names()
-        play.label = f"revealing {play.get(self.who).called}’s name"
-        play.say(
-            "unmasked", f"{alias} turns out to be ", play.get(self.who), ".", private=play.fight.phase == "preparing"
-        )
-
-
-class Hide(Command):
-    kind: Literal["hide"] = "hide"
-    who: str
-    hidden: bool
-
-    def run(self, play: AnyPlay) -> None:
-        play.put(replace(play.get(self.who), hidden=self.hidden))
-        play.settle_names()
-        combatant = play.get(self.who)
-        play.label = f"{'hiding' if self.hidden else 'revealing'} {combatant.called}"
-        words = " is hidden from the players." if self.hidden else " appears."
-        play.say("hidden" if self.hidden else "revealed", combatant, words, private=play.fight.phase == "preparing")
 
 
 class Edit(Command):
@@ -166,6 +144,9 @@ class PickUp(Command):
     who: str
     # The profiles of one weapon.
     weapons: tuple[Armament, ...] = Field(min_length=1)
+
+    def controller(self, fight: Any) -> str:
+        return self.who
 
     def run(self, play: AnyPlay) -> None:
         combatant, name = play.get(self.who), self.weapons[0].name
@@ -238,4 +219,4 @@ def _require_side(play: AnyPlay, side_id: str) -> None:
         play.refuse("That side is not in this fight.")
 
 
-COMMANDS: tuple[type[Command], ...] = (Add, Remove, Hide, Unmask, Edit, PickUp, Refresh, SetSides)
+COMMANDS: tuple[type[Command], ...] = (Add, Remove, Edit, PickUp, Refresh, SetSides)

@@ -9,7 +9,7 @@ from tracker.engine.effects import modifiers_from
 from tracker.engine.modifiers import Modifier, overruled
 from tracker.engine.prompts import Answer, DicePrompt
 from tracker.engine.state import Weapon
-from tracker.engine.story import Chance, Odds, Outcome, Span, Story, percent, signed
+from tracker.engine.story import Chance, Line, Odds, Outcome, Span, Story, percent, signed
 from tracker.engine.visibility import Eyes
 from tracker.rulesets.beyond.attempts import Attempt, career_for, personal_modifiers, sheet_terms
 from tracker.rulesets.beyond.damage import TONES, at_step, named, step_causes, worsened
@@ -57,6 +57,9 @@ class Attack(Action):
     adjustment: int = Field(default=0, ge=-MOST_ADJUSTMENT, le=MOST_ADJUSTMENT)
     # The GM's own number of steps for a hit.
     steps: int | None = Field(default=None, ge=1, le=3)
+
+    def controller(self, fight: BeyondFight) -> str:
+        return "" if self.adjustment or self.steps else self.actor
 
     def objection(self, fight: BeyondFight, actor: Fighter) -> str | None:
         target = fight.find(self.target)
@@ -127,24 +130,25 @@ class Attack(Action):
         facts = {"attacker": actor.id, "target": target.id, "harm": steps, "chances": plan.chances()}
         told = play.tell("attack", lambda eyes: self._story(eyes, plan, answer), about=[actor, target], facts=facts)
         if not told and not target.hidden and after.wound != target.wound:
-            play.say("struck", target, f" is hit: {target.wound.label} → ", named(after.wound))
+            play.say_of_health("struck", target, f" is hit: {target.wound.label} → ", named(after.wound))
 
     def _story(self, eyes: Eyes, plan: Plan, answer: Answer) -> Story:
+        attacker, target = plan.attacker, plan.target
         causes = plan.causes(plan.pool.total(answer.faces))
-        notes = [
-            plan.weapon.title,
-            *plan.notes,
-            f"Defense {signed(self.adjustment)} at the GM’s word" if self.adjustment else "",
+        dice = plan.told(eyes, attacker, "Attack", answer, number_known=eyes.knows_numbers(target))
+        margin_notes = [
+            *([f"Defense {signed(self.adjustment)} at the GM’s word"] if self.adjustment else []),
             *dict.fromkeys(cause for cause in causes if cause != "hit"),
         ]
-        before = plan.target.wound
-        summary = (Span(f"{before.label} → "), named(worsened(before, len(causes)))) if causes else (Span("Miss"),)
-        return Story(
-            title=eyes.line(
-                plan.attacker, " shoots " if plan.weapon.stats.reach == "ranged" else " strikes ", plan.target
-            ),
-            rolls=(plan.roll("Attack", answer),),
-            notes=tuple(filter(None, notes)),
+        after = worsened(target.wound, len(causes))
+        summary: Line = (Span(f"{target.wound.label} → "), named(after)) if causes else (Span("Miss"),)
+        if causes and not eyes.knows_health(target):
+            summary = (Span("Hit: "), named(after)) if after == Wound.DOWN else (Span("Hit"),)
+        everything = eyes.knows_all(attacker, target)
+        return replace(
+            dice,
+            title=eyes.line(attacker, " shoots " if plan.weapon.stats.reach == "ranged" else " strikes ", target),
+            notes=(plan.weapon.title, *dice.notes, *(margin_notes if everything else [])),
             outcomes=(Outcome(summary),),
-            odds=plan.odds(),
+            odds=plan.odds() if everything else None,
         )

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from tracker.engine.effects import modifiers_from
 from tracker.engine.modifiers import Modifier
 from tracker.engine.prompts import Answer, source_of
-from tracker.engine.story import Roll, Span, added
+from tracker.engine.story import Roll, Span, Story, added
+from tracker.engine.visibility import Eyes
 from tracker.rulesets.beyond.dice import Pool, cancelled, labelled
 from tracker.rulesets.beyond.sheets import Career, Settings, Wound
 from tracker.rulesets.beyond.state import BeyondFight, Fighter
@@ -50,18 +51,24 @@ class Attempt:
     def total(self, answer: Answer) -> int:
         return self.pool.total(answer.faces) + self.bonus
 
-    def roll(self, label: str, answer: Answer) -> Roll:
+    def roll(self, label: str, answer: Answer, *, bonus_known: bool = True, number_known: bool = True) -> Roll:
+        against = (Span(f" vs {self.number}", "muted"),) if number_known else ()
+        result = (Span(f"{added(self.bonus)} = "), Span(str(self.total(answer)), "strong"), *against)
         return Roll(
             label=label,
             throws=(self.pool.throw(answer.faces),),
-            result=(
-                Span(f"{added(self.bonus)} = "),
-                Span(str(self.total(answer)), "strong"),
-                Span(f" vs {self.number}", "muted"),
-            ),
-            detail=f"{self.pool} + {self.arithmetic}",
+            result=result if bonus_known else (),
+            detail=f"{self.pool} + {self.arithmetic}" if bonus_known else "",
             source=source_of(answer),
         )
+
+    def told(self, eyes: Eyes, roller: Fighter, label: str, answer: Answer, *, number_known: bool = True) -> Story:
+        """The dice and their reasons, as far as this audience may know them. Noise dice would give a wound away."""
+        if not eyes.knows_health(roller):
+            return Story(title=())
+        known = eyes.knows_numbers(roller)
+        roll = self.roll(label, answer, bonus_known=known, number_known=number_known)
+        return Story(title=(), rolls=(roll,), notes=tuple(self.notes) if known else ())
 
 
 def career_for(fighter: Fighter, named: str | None) -> Career | None:

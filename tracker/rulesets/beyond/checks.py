@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tracker.engine.modifiers import overruled
 from tracker.engine.prompts import DicePrompt
-from tracker.engine.story import Chance, Odds, Outcome, Span, Story, percent
+from tracker.engine.story import Chance, Odds, Outcome, Span, percent
 from tracker.rulesets.beyond.attempts import Attempt, career_for, personal_modifiers, sheet_terms
 from tracker.rulesets.beyond.odds import kept_totals
 from tracker.rulesets.beyond.state import BeyondFight, BeyondPlay, Fighter
@@ -55,12 +55,11 @@ class Interact(Action):
             play.put(replace(actor, last_career=attempt.career.name))
         play.tell(
             "check",
-            lambda eyes: Story(
+            lambda eyes: replace(
+                attempt.told(eyes, actor, "Check", answer),
                 title=eyes.line(actor, words),
-                rolls=(attempt.roll("Check", answer),),
-                notes=tuple(attempt.notes),
                 outcomes=(Outcome((verdict,)),),
-                odds=check_odds(attempt),
+                odds=check_odds(attempt) if eyes.knows_all(actor) else None,
             ),
             about=[actor],
         )

@@ -3,6 +3,7 @@
 from tracker.engine.controls import Actions, Button, Composer, Draft, Field, Menu, Tag, drafting, order_for
 from tracker.engine.prompts import Option
 from tracker.engine.story import Span
+from tracker.engine.visibility import Eyes
 from tracker.rulesets.beyond.compose_rolls import compose_attack, compose_interact
 from tracker.rulesets.beyond.movement import MoveCarefully, Run, Walk, reach, spaces_left
 from tracker.rulesets.beyond.sheets import Wound
@@ -10,7 +11,7 @@ from tracker.rulesets.beyond.state import BeyondFight, Fighter
 from tracker.rulesets.beyond.turns import Action, Aim, Assist, Recover, Stabilise, TakeCover, TurnCommand
 
 
-def actions(fight: BeyondFight, actor: Fighter, draft: Draft) -> Actions:
+def actions(fight: BeyondFight, actor: Fighter, draft: Draft, eyes: Eyes) -> Actions:
     cannot_act = Action(kind="", actor=actor.id).objection(fight, actor)
     chosen = draft.get("action", "" if cannot_act else "attack")
     allies = [c for c in fight.combatants if c.side == actor.side and c.id != actor.id and c.able]
@@ -36,7 +37,7 @@ def actions(fight: BeyondFight, actor: Fighter, draft: Draft) -> Actions:
     composer: Composer | None
     match chosen:
         case "attack":
-            composer = compose_attack(fight, actor, draft)
+            composer = compose_attack(fight, actor, draft, eyes)
         case "interact":
             composer = compose_interact(fight, actor, draft)
         case "assist":

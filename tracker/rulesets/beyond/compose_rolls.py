@@ -19,6 +19,7 @@ from tracker.engine.modifiers import Modifier
 from tracker.engine.prompts import Option
 from tracker.engine.story import Span, count, signed
 from tracker.engine.targeting import pick_target, pick_weapon, target_menu, weapon_menu
+from tracker.engine.visibility import Eyes
 from tracker.rulesets.beyond.attack import MOST_ADJUSTMENT, Attack
 from tracker.rulesets.beyond.attempts import GMS_WORD, Attempt
 from tracker.rulesets.beyond.checks import NUMBERS, Interact, check_odds
@@ -31,7 +32,7 @@ ADJUSTMENTS = range(-MOST_ADJUSTMENT, MOST_ADJUSTMENT + 1)
 RARE_CHIPS = {modifier.key for modifier in GMS_WORD} - {"surprise", "position"}
 
 
-def compose_attack(fight: BeyondFight, actor: Fighter, draft: Draft) -> Composer:
+def compose_attack(fight: BeyondFight, actor: Fighter, draft: Draft, eyes: Eyes) -> Composer:
     target = pick_target(fight, actor, draft)
     weapon = pick_weapon(actor.arsenal, actor, draft)
     who: tuple[Part, ...] = (
@@ -70,7 +71,7 @@ def compose_attack(fight: BeyondFight, actor: Fighter, draft: Draft) -> Composer
             *([Field("Range", _band_chips(sight, scope))] if ranged else []),
             Field("Situation", tuple(usual)),
             Field("Also", tuple(rare), folded=True),
-            Field("GM’s word", _gms_word(attack), folded=True),
+            *([Field("GM’s word", _gms_word(attack), folded=True)] if eyes.gm else []),
         ),
         summary=_summary(plan, "Defense "),
         odds=plan.odds(),

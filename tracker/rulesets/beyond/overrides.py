@@ -33,7 +33,7 @@ class SetWound(Command):
             play.refuse(f"{fighter.called} is already {self.wound.label}.")
         play.label = f"setting {fighter.called} to {self.wound.label}"
         play.put(at_step(fighter, self.wound, play.fight.settings.dying_clock))
-        play.say("set", fighter, f" is set by the GM: {fighter.wound.label} → ", named(self.wound))
+        play.say_of_health("set", fighter, f" is set by the GM: {fighter.wound.label} → ", named(self.wound))
 
 
 class SetState(Command):
@@ -57,7 +57,7 @@ class SetState(Command):
                 play.put(replace(fighter, action_used=self.on))
         change = f"{STATE_NAMES[self.state]} {'on' if self.on else 'off'}"
         play.label = f"setting {change} for {fighter.called}"
-        play.say("set", fighter, f" is set by the GM: {change}.")
+        play.say_of_health("set", fighter, f" is set by the GM: {change}.")
 
 
 class SetDown(Command):
@@ -79,7 +79,7 @@ class SetDown(Command):
             else replace(fighter, down=self.down, clock=clock, dead=False)
         )
         left = f", with {count(clock, 'round')} left." if clock else "."
-        play.say("set", fighter, " is ", Span(self.down, "bad"), left)
+        play.say_of_health("set", fighter, " is ", Span(self.down, "bad"), left)
 
 
 class SetZeroG(Command):

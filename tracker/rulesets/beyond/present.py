@@ -41,7 +41,7 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
         tags = [
             *([Tag("Aiming", "good")] if combatant.aim else []),
             *([Tag("Assisted", "good")] if combatant.assisted else []),
-            *([] if combatant.able or combatant.dead else [_down_tag(combatant)]),
+            *([] if combatant.able or combatant.dead or not eyes.knows_health(combatant) else [_down_tag(combatant)]),
             *([Tag("In cover")] if combatant.in_cover else []),
         ]
         steps = tuple(Chip(label=w.label, on=w == combatant.wound, order=setting(w), tone=TONES[w]) for w in Wound)
@@ -100,7 +100,7 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
         )
 
     def actions(self, fight: BeyondFight, actor: Fighter, draft: Draft, eyes: Eyes) -> Actions:
-        return compose.actions(fight, actor, draft)
+        return compose.actions(fight, actor, draft, eyes)
 
     def situation(self, fight: BeyondFight, eyes: Eyes) -> tuple[Part, ...]:
         if eyes.gm:

@@ -28,6 +28,7 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
     side_names = ("Party", "Foes")
     played_by_side = False
     shares_spaces = False
+    hides_foes_numbers = True
     commands = (
         Attack, Aim, Assist, TakeCover, Recover, Stabilise, Interact, Walk, Run, MoveCarefully,
         SetWound, SetDown, SetState, SetZeroG,
@@ -63,7 +64,7 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
         if fighter.dying and fighter.clock:
             fighter = play.put(replace(fighter, clock=fighter.clock - 1))
             left = f"{count(fighter.clock, 'round')} left" if fighter.clock else "time is up"
-            play.say("dying", fighter, " is dying: ", Span(left, "bad"), ".")
+            play.say_of_health("dying", fighter, " is dying: ", Span(left, "bad"), ".")
 
     def move(self, play: BeyondPlay, mover: Fighter, to: Space, level: int | None) -> None:
         move_on_map(play, mover, to)
@@ -75,9 +76,11 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
         down = [f for f in play.fight.individuals if f.wound == Wound.DOWN and not f.dead]
         for fighter, fate in zip(down, play.together(down, lambda f: play.choose(_fate(f))), strict=True):
             if fate == ("dead",):
-                play.say("fate", play.put(replace(fighter, dead=True)), " is ", Span("dead", "bad"), ".")
+                play.say_of_health("fate", play.put(replace(fighter, dead=True)), " is ", Span("dead", "bad"), ".")
             else:
-                play.say("fate", play.put(at_step(fighter, Wound.WOUNDED)), " pulls through, ", named(Wound.WOUNDED))
+                play.say_of_health(
+                    "fate", play.put(at_step(fighter, Wound.WOUNDED)), " pulls through, ", named(Wound.WOUNDED)
+                )
         for fighter in play.fight.individuals:
             if fighter.wound == Wound.STUNNED:
                 play.put(at_step(fighter, Wound.HEALTHY))

@@ -1,7 +1,7 @@
 """What lasts for one Beyond fight."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 from tracker.engine.play import Play
 from tracker.engine.state import Combatant, Fight, Weapon
@@ -37,6 +37,13 @@ class Fighter(Combatant):
     @property
     def able(self) -> bool:
         return self.wound < Wound.DOWN
+
+    def without_numbers(self) -> Self:
+        return replace(self, sheet=Sheet(), weapons=())
+
+    def without_health(self) -> Self:
+        wound = Wound.HEALTHY if self.able else Wound.DOWN
+        return replace(self, wound=wound, reeling=False, down="incapacitated", clock=0, dead=False, brought=Condition())
 
     @property
     def dying(self) -> bool:

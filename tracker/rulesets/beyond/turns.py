@@ -3,18 +3,17 @@
 from dataclasses import replace
 from typing import ClassVar, Literal
 
-from tracker.engine.play import Command
+from tracker.engine.play import OwnCommand
 from tracker.engine.state import Phase
 from tracker.rulesets.beyond.damage import at_step, named
 from tracker.rulesets.beyond.sheets import Wound
 from tracker.rulesets.beyond.state import BeyondFight, BeyondPlay, Fighter
 
 
-class TurnCommand(Command):
+class TurnCommand(OwnCommand):
     """Something done in one's own turn."""
 
     phases: ClassVar[tuple[Phase, ...]] = ("running",)
-    actor: str
 
     def objection(self, fight: BeyondFight, actor: Fighter) -> str | None:
         """Why the rules do not allow it. The buttons and the validation both ask here."""
@@ -46,7 +45,7 @@ class Action(TurnCommand):
 def spend_action(play: BeyondPlay, actor_id: str) -> None:
     actor = play.put(replace(play.get(actor_id), action_used=True, reeling=False, assisted=False))
     if actor.wound == Wound.STUNNED and play.fight.settings.stunned_clears:
-        play.say("recovered", play.put(at_step(actor, Wound.HEALTHY)), " is no longer Stunned.")
+        play.say_of_health("recovered", play.put(at_step(actor, Wound.HEALTHY)), " is no longer Stunned.")
 
 
 class Aim(Action):
@@ -83,7 +82,7 @@ class Recover(Action):
     def perform(self, play: BeyondPlay, actor: Fighter) -> None:
         play.label = f"{actor.called}’s recovery"
         play.put(at_step(actor, Wound.HEALTHY))
-        play.say("recovered", actor, f" recovers: {actor.wound.label} → ", named(Wound.HEALTHY))
+        play.say_of_health("recovered", actor, f" recovers: {actor.wound.label} → ", named(Wound.HEALTHY))
 
 
 class Assist(Action):

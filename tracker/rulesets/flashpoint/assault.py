@@ -8,7 +8,7 @@ from pydantic import Field
 from tracker.engine.effects import modifiers_from
 from tracker.engine.modifiers import Modifier
 from tracker.engine.state import Weapon
-from tracker.rulesets.flashpoint.cubes import cube_mates, cube_of, label_for, together
+from tracker.rulesets.flashpoint.cubes import cube_mates, cube_of, enemies_with, label_for, together
 from tracker.rulesets.flashpoint.damage import Punch
 from tracker.rulesets.flashpoint.dice import Pool
 from tracker.rulesets.flashpoint.free_actions import assault_owed, settle
@@ -18,12 +18,11 @@ from tracker.rulesets.flashpoint.plan import Plan
 from tracker.rulesets.flashpoint.sheets import WeaponStats
 from tracker.rulesets.flashpoint.state import Arm, Face, Match, MatchPlay, Model
 from tracker.rulesets.flashpoint.strikes import MOST_EXTRA_DICE, add_command_dice, spend_command_dice, strike, wield
-from tracker.rulesets.flashpoint.turns import COMMAND_DIE, FREE, LONG, SHORT, Action, exert
+from tracker.rulesets.flashpoint.turns import FREE, LONG, SHORT, Action, exert
 
 UNARMED = Weapon(id="unarmed", name="Unarmed", stats=WeaponStats(range=None))
 # "moved" is for a table without a board that has already logged the move which took the model in.
 How = Literal["within", "advance", "sprint", "moved", "owed"]
-MOVES = (Advance.name, Sprint.name, COMMAND_DIE)
 
 
 def blades(model: Model) -> tuple[Arm, ...]:
@@ -40,6 +39,9 @@ class Assault(Action):
     chips: dict[str, bool] = {}
     attack_dice: int = Field(default=0, ge=0, le=MOST_EXTRA_DICE)
     defence_dice: int = Field(default=0, ge=0, le=MOST_EXTRA_DICE)
+
+    def controller(self, fight: Match) -> str:
+        return "" if self.defence_dice else self.actor
 
     def effort(self, fight: Match, actor: Model) -> int:
         return {"within": LONG, "sprint": LONG, "advance": SHORT}.get(self.how, FREE)
@@ -67,11 +69,9 @@ class Assault(Action):
         if self.by_die:
             return "The Assault die is for an enemy in the model’s own cube."
         if self.how == "moved":
-            return (
-                None
-                if not actor.at and actor.actions[-1:] and actor.actions[-1] in MOVES
-                else f"{actor.called} has not just moved in."
-            )
+            return None if actor.just_moved and not actor.at else f"{actor.called} has not just moved in."
+        if enemies_with(fight, actor):
+            return f"{actor.called} must break away first: Advance, and the Assault follows."
         return cannot_sprint(fight, actor) if self.how == "sprint" else None
 
     def plan(self, fight: Match, attacker: Model, target: Model, weapon: Arm) -> Plan:
@@ -132,7 +132,7 @@ class Assault(Action):
             )
         if self.how != "owed" and not actor.at:
             actor = replace(actor, cube=label_for(play, target))
-        actor = wield(play, exert(play, replace(actor, last_target=target.id)), weapon)
+        actor = wield(play, exert(play, replace(actor, last_target=target.id, just_moved=False)), weapon)
         target = play.get(target.id)
         spend_command_dice(play, actor, target, self.attack_dice, self.defence_dice)
 

@@ -133,6 +133,10 @@ class Shoot(Shot, WeaponAction):
     # Fast Transition's other weapon.
     second: Shot | None = None
 
+    def controller(self, fight: Match) -> str:
+        """The defender's Command Dice are not the shooter's player's to spend."""
+        return "" if self.defence_dice or (self.second and self.second.defence_dice) else self.actor
+
     def is_long(self, fight: Match, actor: Model) -> bool:
         return self.style != "blaze" and super().is_long(fight, actor)
 

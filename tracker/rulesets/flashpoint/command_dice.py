@@ -69,7 +69,7 @@ def _change(play: MatchPlay, side: str, position: int, die: CommandDie) -> None:
     )
 
 
-def spend(play: MatchPlay, side: str, face: Face, number: int = 1) -> None:
+def spend(play: MatchPlay, side: str, face: Face, number: int = 1, *, private: bool = False) -> None:
     """Dice marked to keep go last."""
     play.obey(lacks(play.fight, side, face, number))
     dice = play.fight.team(side).dice
@@ -83,12 +83,16 @@ def spend(play: MatchPlay, side: str, face: Face, number: int = 1) -> None:
             "spent",
             Span(play.fight.side_name(side), "strong"),
             f" spends {f'{number} × ' if number > 1 else ''}{face}.",
+            private=private,
         )
 
 
 class SideCommand(Command):
     phases: ClassVar[tuple[Phase, ...]] = ("running",)
     side: str
+
+    def controller(self, fight: Match) -> str:
+        return self.side
 
     def objection(self, match: Match) -> str | None:
         return None

@@ -41,6 +41,8 @@ NO_TARGET = (Span("No enemy is on the table.", "muted"),)
 # Chips that the board fills in, so that overruling one holds for one target only.
 FROM_THE_BOARD = ("high-ground", "friend-in-cube")
 SECOND = "2:"
+# Names the draft field that this screen is not offered: a player does not spend the defender's dice.
+NOT_YOURS = "not_yours"
 
 
 def guns_of(fight: Match, model: Model) -> list[Arm]:
@@ -50,12 +52,14 @@ def guns_of(fight: Match, model: Model) -> list[Arm]:
 
 def level_menu(label: str, field: str, draft: Draft, default: int) -> Menu:
     level = number_in(draft, field, range(MOST_LEVEL + 1))
-    options = tuple(Option(str(n), f"Level {n}") for n in range(MOST_LEVEL + 1))
+    options = tuple(Option(str(n), f"{label} {n}") for n in range(MOST_LEVEL + 1))
     return Menu(label=label, field=field, options=options, value=str(default if level is None else level))
 
 
 def _extra_dice(fight: Match, side: str, draft: Draft, field: str) -> tuple[int, list[Chip]]:
     """How many "+1 Die" dice the side has put on this test, and a chip for each that it could."""
+    if draft.get(NOT_YOURS) == field:
+        return 0, []
     held = min(fight.team(side).unspent("+1 Die"), MOST_EXTRA_DICE)
     chosen = number_in(draft, field, range(held + 1)) or 0
     chips = [
@@ -206,7 +210,7 @@ def _at_cube(
     if actor.at:
         tapped = None if draft.get("target") else _drafted_space(fight, draft)
         space = tapped or (target.at if target else None)
-        menu = level_menu("The cube’s level", "cube_level", draft, 0)
+        menu = level_menu("At level", "cube_level", draft, 0)
         level = int(menu.value) if tapped or not target else target.level
         command = command.model_copy(update={"to": space, "level": level})
         names = ", ".join(model.called for model in command.aimed_at(fight)) or "Nobody"
@@ -243,7 +247,8 @@ def _at_cube(
         targets=tuple(model.id for model in caught),
         by_hand=tuple(by_hand(weapon.stats.keywords)),
         measure=count(here.range_to(command.cube), "cube") if here and command.cube else "",
-        picks_space=bool(actor.at),
+        # Until a shot is asked for, a tap on the board still moves the model.
+        picks_space=bool(actor.at and (draft.get("action") or draft.get("weapon"))),
         space=command.to,
     )
 

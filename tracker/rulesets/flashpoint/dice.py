@@ -84,7 +84,12 @@ def roll_test(play: MatchPlay, key: str, owner: str, pool: Pool) -> int:
     def show(successes: int) -> int:
         result = (Span(successes_text(successes), "strong"),)
         play.rolls[key] = Roll(
-            label=pool.label, throws=tuple(throws), result=result, detail=pool.arithmetic, source=source_of(*answers)
+            label=pool.label,
+            throws=tuple(throws),
+            result=result,
+            detail=pool.arithmetic,
+            source=source_of(*answers),
+            by=owner,
         )
         return successes
 

@@ -17,7 +17,7 @@ from tracker.rulesets.flashpoint.damage import Punch, lose_shields, unshielded
 from tracker.rulesets.flashpoint.dice import Pool, roll_test
 from tracker.rulesets.flashpoint.forced import force, roll_scatter
 from tracker.rulesets.flashpoint.free_actions import draw_assault
-from tracker.rulesets.flashpoint.harm import Blame, pin, roll_survive, suffer, tell_damage_alone
+from tracker.rulesets.flashpoint.harm import Blame, outcome_for, pin, roll_survive, rolls_for, suffer, tell_damage_alone
 from tracker.rulesets.flashpoint.keywords import abilities_of, apply_keywords, by_hand, handling_of
 from tracker.rulesets.flashpoint.odds import Forecast, success_chances
 from tracker.rulesets.flashpoint.plan import Plan
@@ -104,7 +104,7 @@ class ShootCube(WeaponAction):
 
         if handling_of(play.fight, weapon).blast and (cube or not self.cube):
             for model in _beside(play, actor, cube, caught):
-                play.say("drained", play.put(lose_shields(model, 1)), " loses a shield to the Blast.")
+                play.say_of_health("drained", play.put(lose_shields(model, 1)), " loses a shield to the Blast.")
         sticks_from = self._sticks_from(play.fight, weapon)
         if sticks_from and successes >= sticks_from:
             _stick(play, actor, caught)
@@ -146,7 +146,11 @@ def _ask_who(play: MatchPlay, key: str, actor: Model, label: str, models: list[M
 
 
 def _beside(play: MatchPlay, actor: Model, cube: Cube | None, caught: list[Model]) -> list[Model]:
-    shielded = [model for model in play.combatants if model.all_shields and model not in caught]
+    shielded = [
+        model
+        for model in play.combatants
+        if model.able and (model.all_shields or model.secret_health) and model not in caught
+    ]
     if cube is None:
         return _ask_who(play, "beside", actor, "Blast: who is in a cube next to it?", shielded)
     return [model for model in shielded if (there := cube_of(model)) and there.range_to(cube) == 1]
@@ -177,12 +181,16 @@ def _explode(play: MatchPlay, actor: Model, weapon: Arm, caught: list[Model], no
     def story(eyes: Eyes) -> Story:
         seen = [done for _, _, done in struck if eyes.sees(done.before)]
         keys = ["attack", "scatter", *(["frag"] if seen else []), *(f"survive.{done.before.id}" for done in seen)]
-        outcomes = tuple(Outcome((*eyes.line(done.before, ": "), *done.summary), done.stages) for done in seen)
+        known = (outcome_for(eyes, done, weapon_known=eyes.knows_numbers(actor)) for done in seen)
+        outcomes = tuple(
+            replace(outcome, summary=(*eyes.line(done.before, ": "), *outcome.summary))
+            for done, outcome in zip(seen, known, strict=True)
+        )
         return Story(
             title=eyes.line(
                 actor, " throws at a cube" if handling_of(play.fight, weapon).uses == 1 else " fires at a cube"
             ),
-            rolls=tuple(play.rolls[key] for key in keys if key in play.rolls),
+            rolls=rolls_for(play, eyes, keys),
             notes=(weapon.title, note, *by_hand_note(by_hand(weapon.stats.keywords))),
             outcomes=outcomes or (Outcome((Span("Nobody is caught"),)),),
         )

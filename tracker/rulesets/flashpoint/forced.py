@@ -1,7 +1,7 @@
 """Forced moves: being thrown or pushed one cube, into a wall, off a ledge or among enemies."""
 
 from dataclasses import replace
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from tracker.engine.play import Command
 from tracker.engine.prompts import ChoicePrompt, DicePrompt, Option, source_of
 from tracker.engine.state import Phase
 from tracker.engine.story import Die, Roll, Span, Throw, count
+from tracker.engine.visibility import PLAYERS
 from tracker.rulesets.flashpoint.cubes import DIRECTIONS, MOST_LEVEL, Cube, cube_of, is_full, label_for
 from tracker.rulesets.flashpoint.damage import Punch
 from tracker.rulesets.flashpoint.dice import Pool, roll_test
@@ -25,7 +26,9 @@ def roll_scatter(play: MatchPlay, key: str, owner: str, label: str) -> str:
     answer = play.dice(DicePrompt(key=key, owner=owner, label=f"{label}: 1 die", count=1, sides=8))
     direction = list(DIRECTIONS)[answer.faces[0] - 1]
     throw = Throw((Die(answer.faces[0], 8),))
-    play.rolls[key] = Roll(label=label, throws=(throw,), result=(Span(direction, "strong"),), source=source_of(answer))
+    play.rolls[key] = Roll(
+        label=label, throws=(throw,), result=(Span(direction, "strong"),), source=source_of(answer), by=owner
+    )
     return direction
 
 
@@ -41,7 +44,7 @@ def knock_back(play: MatchPlay, key: str, attacker: Model, model: Model, blame: 
         )
     elif here:
         options = tuple(Option(each, each.capitalize()) for each in DIRECTIONS)
-        label = f"Which way is {model.called} pushed?"
+        label = f"Which way is {model.badge} pushed?"
         (direction,) = play.choose(
             ChoicePrompt(key=f"{key}.way", owner=attacker.id, label=label, options=options, default=("up",))
         )
@@ -80,7 +83,7 @@ def _on_board(play: MatchPlay, key: str, model: Model, there: Cube) -> str:
         return "lands"
     # The board does not know which cubes have a floor.
     drops = (Option(str(levels), f"Falls {count(levels, 'level')}") for levels in range(1, there.level + 1))
-    return _choose(play, key, model, f"Does {model.called} fall?", Option("lands", "It does not fall"), *drops)
+    return _choose(play, key, model, f"Does {model.badge} fall?", Option("lands", "It does not fall"), *drops)
 
 
 def _ask_the_table(play: MatchPlay, key: str, model: Model, words: str) -> str:
@@ -89,7 +92,7 @@ def _ask_the_table(play: MatchPlay, key: str, model: Model, words: str) -> str:
         play,
         key,
         model,
-        f"{model.called} {words}. What is there?",
+        f"{model.badge} {words}. What is there?",
         Option("lands", "Open ground"),
         Option("wall", "A wall"),
         Option("stays", "The edge, or a full cube"),
@@ -126,7 +129,7 @@ def _impact(play: MatchPlay, key: str, model: Model, label: str, dice: int, blam
     apply_keywords(play.fight, plan, ())
     keys = (f"{key}.impact", f"{key}.survive")
     done = plan.damage(roll_survive(play, keys[1], plan, roll_test(play, keys[0], model.id, plan.attack)))
-    tell_aside(play, model, f", {label.lower()}: ", *done.summary, rolls=keys)
+    tell_aside(play, model, f", {label.lower()}: ", *done.summary, rolls=keys, private=not PLAYERS.knows_all(model))
     suffer(play, plan, done, blame)
     return done.hits > 0
 
@@ -138,6 +141,9 @@ class Fall(Command):
     kind: Literal["fall"] = "fall"
     who: str
     levels: int = Field(default=2, ge=1, le=MOST_LEVEL)
+
+    def controller(self, fight: Any) -> str:
+        return self.who
 
     def run(self, play: MatchPlay) -> None:
         model = play.get(self.who)

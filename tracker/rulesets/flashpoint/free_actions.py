@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import ClassVar, Literal
 
-from tracker.engine.play import Command
+from tracker.engine.play import OwnCommand
 from tracker.engine.state import Phase
-from tracker.rulesets.flashpoint.cubes import enemies_with
+from tracker.rulesets.flashpoint.cubes import enemies_with, together
 from tracker.rulesets.flashpoint.keywords import abilities_of
 from tracker.rulesets.flashpoint.state import Match, MatchPlay, Model, Owed
 
@@ -43,6 +43,8 @@ def prune(play: MatchPlay) -> None:
         ready = (alive[id] for id in owed.who if id in alive and not alive[id].pinned)
         who = tuple(model.id for model in ready if not owed.targets or abilities_of(match, model).fights)
         targets = tuple(id for id in owed.targets if id in alive)
+        if owed.kind == "moved in" and who:
+            targets = tuple(id for id in targets if together(alive[id], alive[who[0]]))
         if who and bool(targets) == bool(owed.targets) and not (owed.kind == "scout" and under_way):
             remaining.append(replace(owed, who=who, targets=targets))
     play.fight = replace(match, owed=tuple(remaining))
@@ -70,10 +72,9 @@ def reminder(match: Match, owed: Owed) -> str:
     }[owed.kind]
 
 
-class Waive(Command):
+class Waive(OwnCommand):
     phases: ClassVar[tuple[Phase, ...]] = ("running",)
     kind: Literal["waive"] = "waive"
-    actor: str
     assault: bool = False
 
     def run(self, play: MatchPlay) -> None:

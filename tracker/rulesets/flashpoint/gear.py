@@ -42,6 +42,9 @@ class TakeItem(Command):
     who: str
     item: Name = "Item"
 
+    def controller(self, fight: Match) -> str:
+        return self.who
+
     def run(self, play: MatchPlay) -> None:
         model = play.get(self.who)
         if not model.able:
@@ -49,7 +52,7 @@ class TakeItem(Command):
         slots = abilities_of(play.fight, model).item_slots
         play.obey(f"{model.called} can carry {count(slots, 'item')}." if len(model.items) >= slots else None)
         item = next((known for known in ITEMS if known.casefold() == self.item.casefold()), self.item)
-        play.say("item", play.put(replace(model, items=(*model.items, item))), f" picks up {item}.")
+        play.say_of_health("item", play.put(replace(model, items=(*model.items, item))), f" picks up {item}.")
 
 
 class DropItem(Command):
@@ -57,11 +60,14 @@ class DropItem(Command):
     who: str
     item: str
 
+    def controller(self, fight: Match) -> str:
+        return self.who
+
     def run(self, play: MatchPlay) -> None:
         model = play.get(self.who)
         if self.item not in model.items:
             play.refuse(f"{model.called} does not carry that.")
-        play.say("item", play.put(model.without_item(self.item)), f" uses or drops {self.item}.")
+        play.say_of_health("item", play.put(model.without_item(self.item)), f" uses or drops {self.item}.")
 
 
 class Auxiliary(Action):
@@ -97,9 +103,18 @@ class Heal(Action):
                 f"{actor.called} cannot heal {patient.called}: that takes a Medic, and a wounded friend in its cube."
             )
         if patient.id == actor.id:
-            play.say("healed", play.put(with_wounds(actor.without_item(HealthPack.name), 0)), " uses a Health Pack.")
+            play.say_of_health(
+                "healed", play.put(with_wounds(actor.without_item(HealthPack.name), 0)), " uses a Health Pack."
+            )
         else:
-            play.say("healed", actor, " heals 1 wound on ", play.put(with_wounds(patient, patient.wounds - 1)), ".")
+            play.say(
+                "healed",
+                actor,
+                " heals 1 wound on ",
+                play.put(with_wounds(patient, patient.wounds - 1)),
+                ".",
+                private=patient.secret_health,
+            )
 
 
 def _add_marker(play: MatchPlay, marker: Marker) -> None:
@@ -109,12 +124,24 @@ def _add_marker(play: MatchPlay, marker: Marker) -> None:
     play.fight = replace(play.fight, markers=(*play.fight.markers, replace(marker, number=number)))
 
 
+def lift_stranded_markers(play: MatchPlay) -> None:
+    """When the board shrinks or goes, what lay on the lost cubes stays in the match, as it would without a board."""
+    board = play.fight.map
+    markers = tuple(m if m.at and board and board.holds(m.at) else replace(m, at=None) for m in play.fight.markers)
+    play.fight = replace(play.fight, markers=markers)
+
+
 class RaiseBarrier(Action):
     name: ClassVar[str] = "Barrier"
     kind: Literal["raise-barrier"] = "raise-barrier"
 
     def effort(self, fight: Match, actor: Model) -> int:
         return FREE
+
+    def objection(self, fight: Match, actor: Model) -> str | None:
+        return super().objection(fight, actor) or (
+            f"A Barrier would show where {actor.called} hides." if actor.hidden else None
+        )
 
     def shields(self, fight: Match, actor: Model) -> int:
         own = 0 if EnergyShieldBarrier.name in actor.used else abilities_of(fight, actor).barrier

@@ -1,8 +1,10 @@
 """What happens to a model once its damage is known: wounds, death, the score, and pins."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from tracker.engine.story import Span, Story
+from tracker.engine.story import Outcome, Roll, Span, Story
+from tracker.engine.visibility import PLAYERS, Eyes
 from tracker.rulesets.flashpoint.damage import Damage, with_wounds
 from tracker.rulesets.flashpoint.dice import roll_test
 from tracker.rulesets.flashpoint.keywords import abilities_of
@@ -49,7 +51,7 @@ def wounded(play: MatchPlay, model: Model, blame: Blame) -> None:
             if supports[0] in model.items
             else replace(model, used=(*model.used, supports[0]))
         )
-        play.say("healed", play.put(with_wounds(spent, 0)), f"’s {supports[0]} heals it in full.")
+        play.say_of_health("healed", play.put(with_wounds(spent, 0)), f"’s {supports[0]} heals it in full.")
 
 
 def died(play: MatchPlay, model: Model, blame: Blame | None) -> None:
@@ -73,13 +75,30 @@ def pin(play: MatchPlay, model_id: str) -> None:
         play.say("pinned", play.put(replace(model, pinned=True, crouched=False)), " is ", Span("Pinned", "warn"), ".")
 
 
-def tell_aside(play: MatchPlay, model: Model, *words: Span | str, rolls: tuple[str, ...] = ()) -> None:
+def tell_aside(
+    play: MatchPlay, model: Model, *words: Span | str, rolls: tuple[str, ...] = (), private: bool = False
+) -> None:
     """A line about one model that follows from an attack, with the rolls that have these keys."""
     shown = tuple(play.rolls[key] for key in rolls if key in play.rolls)
-    play.tell("aside", lambda eyes: Story(title=eyes.line(model, *words), rolls=shown), about=[model])
+    play.tell("aside", lambda eyes: Story(title=eyes.line(model, *words), rolls=shown), about=[model], private=private)
+
+
+def outcome_for(eyes: Eyes, done: Damage, *, weapon_known: bool = False) -> Outcome:
+    """The arithmetic shows Armour and AP, and the summary shows shields and wounds."""
+    if not eyes.knows_health(done.before):
+        return Outcome(
+            (Span("Hit: "), Span("killed", "bad")) if done.kills else (Span("Hit" if done.hits else "No Hits"),)
+        )
+    return Outcome(done.summary, done.stages if weapon_known and eyes.knows_numbers(done.before) else ())
+
+
+def rolls_for(play: MatchPlay, eyes: Eyes, keys: Iterable[str]) -> tuple[Roll, ...]:
+    """A pool shows its roller's number and, in an Assault, who is wounded."""
+    rolls = (play.rolls[key] for key in keys if key in play.rolls)
+    return tuple(roll for roll in rolls if eyes.knows_all(play.get(roll.by)))
 
 
 def tell_damage_alone(play: MatchPlay, done: Damage) -> None:
     """For a model that the players can see, hurt by one that they cannot."""
     if not done.before.hidden and done.after != done.before:
-        play.say("struck", done.before, " is hit: ", *done.summary)
+        play.say_of_health("struck", done.before, " is hit: ", *outcome_for(PLAYERS, done).summary)

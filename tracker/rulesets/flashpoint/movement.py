@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tracker.engine.grids import Space
 from tracker.engine.maps import WALL
-from tracker.engine.play import Command
+from tracker.engine.play import Command, OwnCommand
 from tracker.engine.state import Phase
 from tracker.engine.story import count
 from tracker.rulesets.flashpoint.cubes import MODELS_A_SIDE, MOST_LEVEL, Cube, cube_of, enemies_with, is_full
@@ -46,7 +46,11 @@ def go(play: MatchPlay, model: Model, cube: Cube | None, most: int, *, sprinting
 
 
 def _arrive(play: MatchPlay, model: Model, words: str) -> None:
-    play.say("moved", model, words)
+    play.say("moved", play.put(replace(model, just_moved=True)), words)
+    owe_assault_on_arrival(play, model)
+
+
+def owe_assault_on_arrival(play: MatchPlay, model: Model) -> None:
     if enemies := enemies_with(play.fight, model):
         owe(play, Owed(kind="moved in", who=(model.id,), targets=tuple(enemy.id for enemy in enemies)))
 
@@ -91,12 +95,11 @@ def cannot_sprint(fight: Match, actor: Model) -> str | None:
     return f"{actor.called} cannot Sprint out of a cube that holds an enemy." if enemies_with(fight, actor) else None
 
 
-class FreeAdvance(Destination):
+class FreeAdvance(Destination, OwnCommand):
     """Evade's or Scout's."""
 
     phases: ClassVar[tuple[Phase, ...]] = ("running",)
     kind: Literal["free-advance"] = "free-advance"
-    actor: str
 
     def run(self, play: MatchPlay) -> None:
         model = play.get(self.actor)
@@ -167,5 +170,7 @@ class Respawn(Action):
 
 def respawn(play: MatchPlay, model: Model, *, crouched: bool = False) -> None:
     own = tuple(weapon for weapon in model.weapons if weapon.name not in model.picked_up)
-    fresh = replace(model, wounds=0, shields=model.sheet.shields, out=False, level=0, crouched=crouched)
+    fresh = replace(
+        model, wounds=0, shields=model.sheet.shields, out=False, level=0, crouched=crouched, just_moved=True
+    )
     play.say("respawned", play.put(replace(fresh, weapons=own, picked_up=(), items=(), used=())), " respawns.")

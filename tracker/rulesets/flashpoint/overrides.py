@@ -33,7 +33,7 @@ class SetHealth(Command):
             with_wounds(model if model.able else replace(model, shields=model.sheet.shields), health - self.left)
         )
         now = Span(str(self.left), health_tone(self.left, health))
-        play.say("set", model, f" is set by the GM: Health {model.health_left} → ", now)
+        play.say_of_health("set", model, f" is set by the GM: Health {model.health_left} → ", now)
         if model.able and not after.able:
             died(play, after, None)
 
@@ -51,7 +51,9 @@ class SetShields(Command):
             play.refuse(f"{model.called} has Energy Shield ({model.sheet.shields}). Edit its card to give it more.")
         play.label = f"setting {model.called}’s shields to {self.shields}"
         play.put(replace(model, shields=self.shields))
-        play.say("set", model, f" is set by the GM: shields {model.shields} → ", Span(str(self.shields), "accent"))
+        play.say_of_health(
+            "set", model, f" is set by the GM: shields {model.shields} → ", Span(str(self.shields), "accent")
+        )
 
 
 class SetState(Command):

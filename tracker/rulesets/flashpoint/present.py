@@ -28,6 +28,7 @@ from tracker.engine.story import Span, signed
 from tracker.engine.visibility import Eyes
 from tracker.rulesets.flashpoint import compose, present_match
 from tracker.rulesets.flashpoint.command_dice import EnterCommandDice
+from tracker.rulesets.flashpoint.compose_attacks import NOT_YOURS
 from tracker.rulesets.flashpoint.cubes import MOST_LEVEL
 from tracker.rulesets.flashpoint.damage import health_tone
 from tracker.rulesets.flashpoint.forced import Fall
@@ -107,6 +108,11 @@ class FlashpointPresenter(Presenter[Match, Model]):
         level = Menu(
             label="Level", field="level", options=levels, value=str(combatant.level), order=order_for(SetLevel(who=who))
         )
+        state = Field("State", (*states, *([level] if combatant.at else [])))
+        return *([shields] if sheet.shields else []), health, state, *self.belongings(fight, combatant)
+
+    def belongings(self, fight: Match, combatant: Model) -> tuple[Field, ...]:
+        who = combatant.id
         drops = (Option("", "Falls…"), *(Option(str(n), f"Falls {n} levels") for n in range(2, 5)))
         fall = Menu(label="Fall", field="levels", options=drops, value="", order=order_for(Fall(who=who)))
         known = (Option("", "Picks up…"), *(Option(name, name) for name in ITEMS))
@@ -118,15 +124,10 @@ class FlashpointPresenter(Presenter[Match, Model]):
             Menu(label="Pick up an item", field="item", options=known, value="", order=order_for(TakeItem(who=who))),
             Box(label="Another item’s name", field="item", order=order_for(TakeItem(who=who))),
         )
-        state: tuple[Part, ...] = (
-            *states,
-            *([level] if combatant.at else []),
-            *([fall] if fight.phase == "running" else []),
-        )
-        return *([shields] if sheet.shields else []), health, Field("State", state), Field("Items", items)
+        return (Field("Items", (*items, *([fall] if fight.phase == "running" else []))),)
 
     def situation(self, fight: Match, eyes: Eyes) -> tuple[Part, ...]:
-        return present_match.situation(fight)
+        return present_match.situation(fight, eyes)
 
     def verdict(self, fight: Match) -> str:
         return verdict(fight)
@@ -153,16 +154,20 @@ class FlashpointPresenter(Presenter[Match, Model]):
         return tuple((marker.at, present_match.marker_name(marker)) for marker in fight.markers if marker.at)
 
     def actions(self, fight: Match, actor: Model, draft: Draft, eyes: Eyes) -> Actions:
-        return compose.actions(fight, actor, draft)
+        return compose.actions(fight, actor, draft if eyes.gm else {**draft, NOT_YOURS: "defence_dice"})
 
     def shift_name(self, value: int) -> str:
         return f"{signed(value)} {'die' if abs(value) == 1 else 'dice'}"
 
-    def row_button(self, fight: Match, combatant: Model) -> Button | None:
+    def row_button(self, fight: Match, combatant: Model, eyes: Eyes) -> Button | None:
         if fight.phase != "running" or fight.settings.rolled_initiative or fight.current == combatant.id:
             return None
         activate = Activate(who=combatant.id)
-        return None if activate.objection(fight, combatant) else Button(label="Activate", order=order_for(activate))
+        return (
+            None
+            if activate.objection(fight, combatant) or not (eyes.gm or eyes.runs(activate.controller(fight)))
+            else Button(label="Activate", order=order_for(activate))
+        )
 
     def describe_sheet(self, sheet: Sheet, settings: Settings) -> str:
         return " · ".join([_stat_line(sheet), f"Health {sheet.health}", *map(str, sheet.keywords)])

@@ -19,13 +19,24 @@ KILLS = (
 )
 
 
-def situation(match: Match) -> tuple[Part, ...]:
+def situation(match: Match, eyes: Eyes) -> tuple[Part, ...]:
     scores = [(match.side_name(side), match.team(side).score) for side in playing_sides(match)]
     if len(scores) == 2:
         score = "{} {} : {} {}".format(*scores[0], *reversed(scores[1]))
     else:
         score = " · ".join(f"{name} {points}" for name, points in scores)
-    return *([] if match.phase == "preparing" else [Span(score, "accent")]), Tag(describe(match.scenario))
+    return (
+        *([] if match.phase == "preparing" else [Span(score, "accent")]),
+        Tag(describe(match.scenario)),
+        *(_unfinished_set_up(match) if eyes.gm else ()),
+    )
+
+
+def _unfinished_set_up(match: Match) -> tuple[Tag, ...]:
+    vips = {model.side for model in match.combatants if model.vip}
+    if match.scenario.kills == "vip" and not vips >= set(playing_sides(match)):
+        return (Tag("Mark the VIPs", "warn"),)
+    return (Tag("Set the target", "warn"),) if match.scenario.key == "strongholds" and not match.scenario.target else ()
 
 
 def side_fields(match: Match, side: str, eyes: Eyes) -> tuple[Field, ...]:
@@ -37,14 +48,16 @@ def side_fields(match: Match, side: str, eyes: Eyes) -> tuple[Field, ...]:
             label=die.face + (" · kept" if die.keep else ""),
             on=not die.spent,
             struck=die.spent,
-            draft=drafting(action="die", side=side, die=str(position)) if eyes.gm and match.phase == "running" else "",
+            draft=drafting(action="die", side=side, die=str(position))
+            if eyes.runs(side) and match.phase == "running"
+            else "",
             tone="good",
         )
         for position, die in enumerate(team.dice)
     ]
     dice += [Tag(f"{team.dice_owed} to enter", "warn")] if team.dice_owed else []
     extras: list[Part] = []
-    if scenario.objective and eyes.gm:
+    if scenario.objective and eyes.runs(side):
         extras.append(Button(label=f"+1 {scenario.objective}", order=order_for(Score(side=side, points=1))))
     if scenario.respawns is not None:
         extras.append(Tag(f"{count(max(0, scenario.respawns - team.respawns_used), 'respawn')} left"))
@@ -137,5 +150,5 @@ def free_moves(match: Match) -> tuple[Field, ...]:
                 else Button(label=label, order=order_for(FreeAdvance(actor=model.id)))
             )
             stay = Button(label="Stay", order=order_for(Waive(actor=model.id)))
-            fields.append(Field("Free move", (Span(reminder(match, owed)), take, stay)))
+            fields.append(Field("Free move", (Span(reminder(match, owed)), take, stay), owner=model.id))
     return tuple(fields)

@@ -85,7 +85,7 @@ ASSAULT = Chapter(
         Clause("rule", "Leaving an enemy’s cube gives one unpinned enemy there a free Assault."),
         Clause(
             "ruling",
-            "It has no +2. The app moves the model at once, and works the Assault out in the cube that it left.",
+            "It has no +2. The app shows the move at once, and works the Assault out first, in the cube left.",
         ),
         Clause("one source", "A Pinned model that is thrown into an enemy’s cube, or stands up in one, is assaulted."),
         Clause("one source", "A Pinned model stands for free when it is assaulted."),
@@ -234,6 +234,10 @@ def _rounds(settings: Settings) -> Chapter:
             Clause(
                 "rule",
                 "Advance is a free cube, and Shoot and Assault are free. A model uses one of the three in an activation.",
+            ),
+            Clause(
+                "ruling",
+                "From phones, the defender declares its +1 Die after the attack is rolled, and before its own roll.",
             ),
             Clause("ruling", "A free Shoot cannot be a long action. The first side to buy a round’s start has it."),
             Clause("rule", "Unspent dice are lost at the round’s end, but for those that a Tactician keeps."),

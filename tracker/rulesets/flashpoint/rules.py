@@ -29,6 +29,7 @@ class FlashpointRules(Ruleset[Match, Model]):
     side_names = ("Blue", "Red")
     played_by_side = True
     shares_spaces = True
+    hides_foes_numbers = False
     commands = (
         Activate, Pass, Shoot, ShootCube, Assault, Fall, free_actions.Waive,
         movement.Advance, movement.Sprint, movement.FreeAdvance, movement.Crouch, movement.StandUp, movement.Respawn,
@@ -62,6 +63,10 @@ class FlashpointRules(Ruleset[Match, Model]):
     def move(self, play: MatchPlay, mover: Model, to: Space, level: int | None) -> None:
         movement.move_on_board(play, mover, to, level)
 
+    def placed(self, play: MatchPlay, combatant: Model) -> None:
+        if combatant.just_moved and play.fight.current == combatant.id:
+            movement.owe_assault_on_arrival(play, combatant)
+
     def fight_starting(self, play: MatchPlay) -> None:
         if not play.fight.settings.rolled_initiative:
             roll_off(play)
@@ -74,15 +79,15 @@ class FlashpointRules(Ruleset[Match, Model]):
 
     def round_started(self, play: MatchPlay) -> None:
         for model in play.combatants:
-            if model.able and model.shields < model.sheet.shields:
-                play.put(replace(model, shields=model.shields + 1))
+            shields = min(model.shields + 1, model.sheet.shields) if model.able else 0
+            play.put(replace(model, shields=shields, actions=(), effort=0, just_moved=False))
         if play.fight.round > 1:
             play.say("recharged", "Every model regains a shield.")
-        play.fight = replace(play.fight, claimed_start="")
+        play.fight = replace(play.fight, claimed_start="", start_settled=bool(play.fight.claimed_start))
         dice.deal(play)
 
     def turn_started(self, play: MatchPlay, combatant: Model) -> None:
-        play.put(replace(combatant, actions=(), effort=0))
+        play.put(replace(combatant, actions=(), effort=0, just_moved=False))
 
     def turn_ended(self, play: MatchPlay, combatant: Model) -> None:
         # Skipping past a dead model's activation must not cost it its return.
@@ -91,6 +96,8 @@ class FlashpointRules(Ruleset[Match, Model]):
         free_actions.lapse(play)
 
     def step_finished(self, play: MatchPlay) -> None:
+        if any(marker.at and not (play.fight.map and play.fight.map.holds(marker.at)) for marker in play.fight.markers):
+            gear.lift_stranded_markers(play)
         if play.fight.owed:
             free_actions.prune(play)
         if play.fight.phase == "running" and scoring.is_decided(play.fight):

@@ -13,8 +13,8 @@ from tracker.rulesets.flashpoint.state import Match, MatchPlay
 
 
 def playing_sides(match: Match) -> list[str]:
-    """A side with nobody in the match is left out, unless that would leave no opponent."""
-    present = {model.side for model in match.combatants}
+    """A side with nobody in sight is left out, unless that would leave no opponent."""
+    present = {model.side for model in match.combatants if not model.hidden}
     return [side.id for side in match.sides if side.id in present or len(present) < 2]
 
 
@@ -55,6 +55,9 @@ class Score(Command):
     side: str
     points: int = Field(ge=-99, le=99)
 
+    def controller(self, fight: Match) -> str:
+        return self.side
+
     def run(self, play: MatchPlay) -> None:
         if self.side not in playing_sides(play.fight):
             play.refuse("That side is not in this match.")
@@ -89,7 +92,9 @@ class SetScenario(Command):
             else SCENARIOS.get(self.key) or play.refuse("There is no such scenario.")
         )
         try:
-            scenario = Scenario(**start.model_dump() | self.model_dump(exclude_none=True, exclude={"kind", "anyway"}))
+            scenario = Scenario(
+                **start.model_dump() | self.model_dump(exclude_none=True, exclude=set(Command.model_fields))
+            )
         except ValidationError as error:
             problem = error.errors()[0]
             play.refuse(f"{str(problem['loc'][0]).replace('_', ' ').capitalize()}: {problem['msg']}.")

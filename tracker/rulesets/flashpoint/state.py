@@ -1,7 +1,7 @@
 """What lasts for one Flashpoint match."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, Self
 
 from tracker.engine.grids import Space
 from tracker.engine.play import Play
@@ -36,10 +36,26 @@ class Model(Combatant):
     # This activation's actions, and how many short actions' worth they took.
     actions: tuple[str, ...] = ()
     effort: int = 0
+    # Its last action was a move that has not yet led to an Assault.
+    just_moved: bool = False
 
     @property
     def called(self) -> str:
         return f"{self.badge} {self.name}".strip()
+
+    @property
+    def badge_is_of_side(self) -> bool:
+        return True
+
+    def without_numbers(self) -> Self:
+        """Health and shields are on its track, and so are a secret of their own."""
+        shield = tuple(keyword for keyword in self.sheet.keywords if keyword.name == "Energy Shield")
+        return replace(self, sheet=Sheet(health=self.sheet.health, keywords=shield), weapons=())
+
+    def without_health(self) -> Self:
+        keywords = tuple(keyword for keyword in self.sheet.keywords if keyword.name != "Energy Shield")
+        sheet = self.sheet.model_copy(update={"health": 1, "keywords": keywords})
+        return replace(self, sheet=sheet, wounds=0 if self.able else 1, shields=0, items=())
 
     @property
     def able(self) -> bool:
@@ -129,6 +145,17 @@ class Match(Fight[Model]):
     owed: tuple[Owed, ...] = ()
     # The side that has spent a die to go first in the next round.
     claimed_start: str = ""
+    # This round's start was bought or passed on, so it is not for the table to change.
+    start_settled: bool = False
+
+    def among_those_present(self) -> Self:
+        ids = {model.id for model in self.combatants}
+        cut = (replace(owed, who=tuple(id for id in owed.who if id in ids)) for owed in self.owed)
+        return replace(self, owed=tuple(owed for owed in cut if owed.who and set(owed.targets) <= ids))
+
+    @property
+    def start_is_open(self) -> bool:
+        return not self.start_settled and not any(model.acted or model.committed for model in self.combatants)
 
     def team(self, side: str) -> Team:
         return self.teams.get(side, Team())

@@ -4,14 +4,25 @@ from dataclasses import replace
 
 from tracker.engine.modifiers import Modifier
 from tracker.engine.prompts import ChoicePrompt, Option
-from tracker.engine.story import Outcome, Span, Story
+from tracker.engine.story import Span, Story
+from tracker.engine.visibility import PLAYERS, Eyes
 from tracker.rulesets.flashpoint import command_dice
 from tracker.rulesets.flashpoint.cubes import cube_mates, cube_of, models_in
 from tracker.rulesets.flashpoint.damage import unshielded, with_wounds
 from tracker.rulesets.flashpoint.dice import Pool, roll_test
 from tracker.rulesets.flashpoint.forced import knock_back
 from tracker.rulesets.flashpoint.free_actions import draw_assault, owe
-from tracker.rulesets.flashpoint.harm import Blame, pin, roll_survive, suffer, tell_aside, tell_damage_alone, wounded
+from tracker.rulesets.flashpoint.harm import (
+    Blame,
+    outcome_for,
+    pin,
+    roll_survive,
+    rolls_for,
+    suffer,
+    tell_aside,
+    tell_damage_alone,
+    wounded,
+)
 from tracker.rulesets.flashpoint.keywords import handling_of
 from tracker.rulesets.flashpoint.plan import Plan
 from tracker.rulesets.flashpoint.state import Arm, Match, MatchPlay, Model, Owed
@@ -38,8 +49,23 @@ def add_command_dice(plan: Plan, attack: int, defence: int) -> Plan:
 
 
 def spend_command_dice(play: MatchPlay, attacker: Model, target: Model, attack: int, defence: int) -> None:
-    command_dice.spend(play, attacker.side, "+1 Die", attack)
-    command_dice.spend(play, target.side, "+1 Die", defence)
+    command_dice.spend(play, attacker.side, "+1 Die", attack, private=attacker.hidden)
+    command_dice.spend(play, target.side, "+1 Die", defence, private=attacker.hidden or target.hidden)
+
+
+def offer_command_dice(play: MatchPlay, key: str, plan: Plan) -> None:
+    """The GM declares the defender's dice with the attack. Against a player's attack, the defender is asked."""
+    held = min(play.fight.team(plan.target.side).unspent("+1 Die"), MOST_EXTRA_DICE)
+    if not (held and play.by_player):
+        return
+    options = tuple(Option(str(n), f"Spend {n}" if n else "Keep them") for n in range(held + 1))
+    label = f"Spend +1 Die on {plan.target.badge}’s Survive?"
+    prompt = ChoicePrompt(
+        key=f"{key}extra", owner=plan.target.id, label=label, options=options, default=("0",), personal=True
+    )
+    dice = int(play.choose(prompt)[0])
+    command_dice.spend(play, plan.target.side, "+1 Die", dice)
+    add_command_dice(plan, 0, dice)
 
 
 def by_hand_note(keywords: list[str]) -> tuple[str, ...]:
@@ -48,7 +74,7 @@ def by_hand_note(keywords: list[str]) -> tuple[str, ...]:
 
 def drain(play: MatchPlay, model: Model, cause: str) -> None:
     if model.all_shields:
-        play.say("drained", play.put(unshielded(model)), f" loses all its shields to {cause}.")
+        play.say_of_health("drained", play.put(unshielded(model)), f" loses all its shields to {cause}.")
 
 
 def strike(play: MatchPlay, key: str, attacker: Model, weapon: Arm, plan: Plan, verb: str) -> int:
@@ -56,22 +82,36 @@ def strike(play: MatchPlay, key: str, attacker: Model, weapon: Arm, plan: Plan, 
     target, blame = plan.target, Blame(attacker.side, plan.kill_value)
     play.obey(plan.barred)
     keys = (f"{key}attack", f"{key}survive")
-    margin = roll_survive(play, keys[1], plan, roll_test(play, keys[0], attacker.id, plan.attack))
+    forecast, scored = plan.forecast(), roll_test(play, keys[0], attacker.id, plan.attack)
+    if scored:
+        offer_command_dice(play, key, plan)
+    margin = roll_survive(play, keys[1], plan, scored)
     bystanders = _bystanders(play, key, attacker, target) if plan.drains_cube or plan.pins_cube else []
     for model in (target, *bystanders) if plan.drains_cube else ():
         drain(play, model, "EMP")
 
-    done, forecast = plan.damage(margin), plan.forecast()
+    done = plan.damage(margin)
     pinned = (Span(" · "), Span("Pinned", "warn")) if plan.pins(margin) and not done.kills else ()
+
+    def story(eyes: Eyes) -> Story:
+        outcome, everything = (
+            outcome_for(eyes, done, weapon_known=eyes.knows_numbers(attacker)),
+            eyes.knows_all(attacker, target),
+        )
+        rolls = rolls_for(play, eyes, keys)
+        if plan.mode == "assault" and not (eyes.knows_health(attacker) and eyes.knows_health(target)):
+            rolls = ()
+        return Story(
+            title=eyes.line(attacker, f" {verb} ", target),
+            rolls=rolls if everything else tuple(replace(roll, detail="") for roll in rolls),
+            notes=(weapon.title, *(by_hand_note(plan.by_hand) if everything else ())),
+            outcomes=(replace(outcome, summary=(*outcome.summary, *pinned)),),
+            odds=forecast.odds() if everything else None,
+        )
+
     told = play.tell(
         "attack",
-        lambda eyes: Story(
-            title=eyes.line(attacker, f" {verb} ", target),
-            rolls=tuple(play.rolls[each] for each in keys if each in play.rolls),
-            notes=(weapon.title, *by_hand_note(plan.by_hand)),
-            outcomes=(Outcome((*done.summary, *pinned), done.stages),),
-            odds=forecast.odds(),
-        ),
+        story,
         about=[attacker, target],
         facts={
             "attacker": attacker.id,
@@ -84,6 +124,9 @@ def strike(play: MatchPlay, key: str, attacker: Model, weapon: Arm, plan: Plan, 
         tell_damage_alone(play, done)
     suffer(play, plan, done, blame)
 
+    if plan.mode == "assault" and plan.knocks_back and margin > 0 and not done.kills and attacker.at and target.at:
+        # One that was breaking away is pushed from the cube that it was leaving.
+        play.put(replace(play.get(target.id), at=attacker.at, level=attacker.level))
     moved = (
         plan.knocks_back
         and margin > 0
@@ -108,7 +151,7 @@ def _bystanders(play: MatchPlay, key: str, attacker: Model, target: Model) -> li
     prompt = ChoicePrompt(
         key=f"{key}bystanders",
         owner=attacker.id,
-        label=f"Who else is in {target.called}’s cube?",
+        label=f"Who else is in {target.badge}’s cube?",
         options=others,
         default=tuple(model.id for model in cube_mates(play.fight, target)),
         many=True,
@@ -118,9 +161,9 @@ def _bystanders(play: MatchPlay, key: str, attacker: Model, target: Model) -> li
 
 def _overheat(play: MatchPlay, key: str, firer: Model, blame: Blame) -> None:
     if roll_test(play, key, firer.id, Pool(label="Continuous Fire", number=firer.sheet.survive)) >= 2:
-        tell_aside(play, firer, " keeps its weapon cool.", rolls=(key,))
+        tell_aside(play, firer, " keeps its weapon cool.", rolls=(key,), private=not PLAYERS.knows_all(firer))
         return
     burnt = with_wounds(firer, firer.wounds + 1)
     result = Span("1 wound", "hurt") if burnt.able else Span("killed", "bad")
-    tell_aside(play, firer, " overheats: ", result, rolls=(key,))
+    tell_aside(play, firer, " overheats: ", result, rolls=(key,), private=not PLAYERS.knows_all(firer))
     wounded(play, burnt, blame)

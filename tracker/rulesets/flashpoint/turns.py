@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import ClassVar, Literal
 
 from tracker.engine.orders import ALTERNATING, end_turn, start_turn, take_back_turn
-from tracker.engine.play import Command
+from tracker.engine.play import Command, OwnCommand
 from tracker.engine.prompts import DicePrompt, source_of
 from tracker.engine.state import Phase
 from tracker.engine.story import Die, Roll, Span, Story, Throw
@@ -18,12 +18,11 @@ FREE, SHORT, LONG = 0, 1, 2
 COMMAND_DIE = "Command Die"
 
 
-class Action(Command):
+class Action(OwnCommand):
     phases: ClassVar[tuple[Phase, ...]] = ("running",)
     name: ClassVar[str] = ""
     # The Command Die that can pay for it, if any.
     face: ClassVar[Face | None] = None
-    actor: str
     by_die: bool = False
 
     def effort(self, fight: Match, actor: Model) -> int:
@@ -41,6 +40,8 @@ class Action(Command):
         """Why the rules do not allow it. The buttons and the validation both ask here."""
         if fight.current != actor.id:
             return f"It is not {actor.called}’s activation."
+        if any(owed.targets for owed in fight.owed):
+            return "A free Assault comes first."
         return self.state_objection(actor) or (self._die_objection if self.by_die else self._budget_objection)(
             fight, actor
         )
@@ -70,13 +71,19 @@ class Action(Command):
         play.obey(self.objection(play.fight, actor))
         play.label = f"{actor.called}’s {self.name}"
         if self.by_die and self.face:
-            command_dice.spend(play, actor.side, self.face, min(1, play.fight.team(actor.side).unspent(self.face)))
+            command_dice.spend(
+                play,
+                actor.side,
+                self.face,
+                min(1, play.fight.team(actor.side).unspent(self.face)),
+                private=actor.hidden,
+            )
             actor = replace(actor, actions=(*actor.actions, COMMAND_DIE))
         else:
             actor = replace(
                 actor, actions=(*actor.actions, self.counts_as()), effort=actor.effort + self.effort(play.fight, actor)
             )
-        self.perform(play, play.put(actor))
+        self.perform(play, play.put(replace(actor, just_moved=False)))
 
 
 def exert(play: MatchPlay, model: Model) -> Model:
@@ -121,6 +128,11 @@ class Activate(Command):
     kind: Literal["activate"] = "activate"
     who: str
 
+    def controller(self, fight: Match) -> str:
+        """A player cannot end the other side's activation, but can start a round in its place."""
+        model, current = fight.find(self.who), fight.find(fight.current)
+        return self.who if model and current and (fight.start_is_open or model.side == current.side) else ""
+
     def objection(self, fight: Match, model: Model) -> str | None:
         current = fight.find(fight.current)
         if not model.takes_turns:
@@ -128,8 +140,7 @@ class Activate(Command):
         if model.acted:
             return f"{model.called} has already activated this round."
         if current and not current.committed:
-            opening = not any(other.acted for other in fight.combatants)
-            due = model.side if opening else current.side
+            due = model.side if fight.start_is_open else current.side
         else:
             due = (ALTERNATING.upcoming(fight) or model).side
         return None if model.side == due else f"{fight.side_name(due)} is to activate a model."
@@ -151,10 +162,9 @@ class Activate(Command):
         start_turn(play, play.put(replace(play.get(model.id), acted=False, begun=False)))
 
 
-class Pass(Command):
+class Pass(OwnCommand):
     phases: ClassVar[tuple[Phase, ...]] = ("running",)
     kind: Literal["pass"] = "pass"
-    actor: str
 
     def objection(self, fight: Match, actor: Model) -> str | None:
         if fight.settings.rolled_initiative or fight.current != actor.id or actor.committed:
@@ -169,5 +179,6 @@ class Pass(Command):
             play.refuse("A side passes in place of starting an activation.")
         play.obey(self.objection(play.fight, actor))
         play.say("passed", Span(play.fight.side_name(actor.side), "strong"), " passes.")
+        play.fight = replace(play.fight, start_settled=True)
         take_back_turn(play)
         ALTERNATING.advance(play)

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from crispy_forms.layout import Field
+from crispy_forms.layout import HTML, Field, Fieldset
 from django import forms
 from django.db.models import Q
 from django.http import QueryDict
 
 from tracker.engine import limits
-from tracker.models import Character
+from tracker.models import Campaign, Character
 from tracker.rulesets import GAMES
 from tracker.web.forms.base import PartForm, name_field, side_by_side
 
@@ -77,3 +77,18 @@ class LoadoutForm(PartForm):
 
     def layout(self) -> list[Any]:
         return [Field("weapons", wrapper_class="check-grid")]
+
+
+class TableForm(PartForm):
+    players_may = forms.ChoiceField(label="From their phones, players", choices=Campaign.PlayersMay.choices)
+    foes_hidden = forms.BooleanField(label="Foes start hidden", required=False)
+    foes_nameless = forms.BooleanField(label="Foes’ names are secret", required=False)
+    foes_hide_numbers = forms.BooleanField(label="Foes’ numbers are secret", required=False)
+    foes_hide_health = forms.BooleanField(label="Foes’ health is secret", required=False)
+
+    def layout(self) -> list[Any]:
+        advice = HTML(
+            '<p class="form-text">These apply as a foe is added to a fight. Its card can change each one.</p>'
+        )
+        first, *secrets = self.fields
+        return [Fieldset("Players and secrets", side_by_side(first, wide=True), *secrets, advice)]

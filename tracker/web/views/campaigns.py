@@ -9,7 +9,7 @@ from tracker.rulesets import GAMES
 from tracker.services import campaigns
 from tracker.web import access
 from tracker.web.forms import game_forms
-from tracker.web.forms.records import NameForm, NewCampaignForm, NotesForm
+from tracker.web.forms.records import NameForm, NewCampaignForm, NotesForm, TableForm
 from tracker.web.views.shared import PAGE_SIZE, posted, saved, set_archived
 
 
@@ -45,10 +45,13 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     name = NameForm(data, initial={"name": campaign.name})
     rulings = game_forms(campaign.game).SettingsForm(data, value=settings, settings=settings)
     notes = NotesForm(data, initial={"notes": campaign.notes})
-    forms = [name, rulings, notes]
+    table = TableForm(data, initial={field: getattr(campaign, field) for field in campaign.TABLE_FIELDS})
+    forms = [name, table, rulings, notes]
 
     def save() -> None:
-        campaigns.update_campaign(campaign, **name.cleaned_data, **notes.cleaned_data, settings=rulings.value())
+        campaigns.update_campaign(
+            campaign, **name.cleaned_data, **notes.cleaned_data, settings=rulings.value(), table=table.cleaned_data
+        )
 
     if saved(forms, save):
         messages.success(request, "Settings saved.")

@@ -39,6 +39,10 @@ def for_seat(request: HttpRequest, pk: int, layer: Layer) -> HttpResponse:
     return _layer(request, fight_on_table(access.seat(request, pk).campaign), layer)
 
 
+def as_player(request: HttpRequest, pk: int, layer: Layer) -> HttpResponse:
+    return _layer(request, fight_on_table(access.campaign(request, pk)), layer)
+
+
 def for_table(request: HttpRequest, token: str, layer: Layer) -> HttpResponse:
     return _layer(request, fight_on_table(access.displayed_campaign(token)), layer)
 

@@ -1,15 +1,24 @@
 """Joining, the phone's screen and the table display."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.http import require_POST
 
+from tracker.engine.commands.roster import PickUp
 from tracker.live.asgi import hand_off
-from tracker.live.hub import Feed
+from tracker.live.hub import Feed, hub
 from tracker.models import Campaign, Seat
-from tracker.queries.players import claimable_characters, claimable_sides, player_screen
-from tracker.services import seats
+from tracker.queries.players import claimable_characters, claimable_sides, fight_on_table, player_screen
+from tracker.services import play, seats
+from tracker.services.actors import Actor
+from tracker.services.requests import Request
+from tracker.services.writing import Rejected
 from tracker.web import access
+from tracker.web.forms.fights import PickUpForm
+from tracker.web.views.exchange import Draft, exchange, for_turn
+from tracker.web.views.shared import posted, saved
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
@@ -25,7 +34,13 @@ def _choose_seat(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     character = next((c for c in characters if str(c.pk) == request.POST.get("character")), None)
     side = next((side.id for side in sides if side.id == request.POST.get("side")), "")
     if character or side or request.POST.get("watch"):
-        seat = seats.claim_seat(campaign, access.seat_if_any(request, campaign.pk), character=character, side=side)
+        seat = seats.claim_seat(
+            campaign,
+            access.seat_if_any(request, campaign.pk),
+            hub.seats_online(campaign.pk),
+            character=character,
+            side=side,
+        )
         response = redirect("seat", campaign.pk)
         access.remember_seat(response, seat)
         return response
@@ -40,7 +55,63 @@ def _choose_seat(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 def seat_page(request: HttpRequest, pk: int) -> HttpResponse:
     seat = access.seat(request, pk)
-    return render(request, "play/seat/page.html", {"campaign_id": pk, "screen": player_screen(seat.campaign, seat)})
+    screen = player_screen(seat.campaign, seat)
+    return render(request, "play/seat/page.html", {"campaign_id": pk, "screen": screen, "panel": screen.panel})
+
+
+@require_POST
+def seat_screen(request: HttpRequest, pk: int) -> HttpResponse:
+    seat = access.seat(request, pk)
+
+    def perform(asked: Request) -> None:
+        encounter = fight_on_table(seat.campaign)
+        if encounter is None:
+            raise Rejected("There is no fight on the table.")
+        play.perform(encounter, asked, Actor(seat))
+
+    def draw(draft: Draft) -> tuple[str, str, Draft]:
+        fresh = access.seat(request, pk)
+        screen = player_screen(fresh.campaign, fresh)
+        draft = for_turn(draft, screen.board.turn if screen.board else "")
+        drafted = player_screen(fresh.campaign, fresh, draft) if len(draft) > 1 else screen
+        panel = render_to_string("play/seat/panel.html", {"panel": drafted.panel, "campaign_id": pk})
+        return render_to_string("play/seat/board.html", {"screen": screen}), panel, draft
+
+    return exchange(request, perform, draw)
+
+
+def pick_up(request: HttpRequest, pk: int, who: str) -> HttpResponse:
+    seat = access.seat(request, pk)
+    encounter = fight_on_table(seat.campaign)
+    combatant = encounter.read_fight().find(who) if encounter else None
+    if not (encounter and combatant and seat.eyes_on(encounter.read_fight()).runs(who) and _may_pick_up(seat.campaign)):
+        raise Http404
+    form = PickUpForm(posted(request), campaign=seat.campaign, combatant=combatant)
+    if saved(
+        [form], lambda: play.run(encounter, PickUp(who=who, weapons=form.weapons()), form.request_id, actor=Actor(seat))
+    ):
+        return redirect("seat", pk)
+    context = {"title": f"{combatant.called} picks up a weapon", "forms": [form], "verb": "Pick it up"}
+    return render(request, "form_page.html", {**context, "back": reverse("seat", args=[pk])})
+
+
+def _may_pick_up(campaign: Campaign) -> bool:
+    """The form lists the campaign's weapons, which a game with a GM may be keeping back."""
+    return campaign.game.rules.played_by_side and campaign.players_may == Campaign.PlayersMay.ACT
+
+
+def as_player(request: HttpRequest, pk: int) -> HttpResponse:
+    return render(request, "play/seat/page.html", {"screen": player_screen(access.campaign(request, pk), None)})
+
+
+def as_player_stream(request: HttpRequest, pk: int) -> HttpResponse:
+    gm = access.gm(request)
+
+    def board() -> str | None:
+        campaign = gm.campaigns.filter(pk=pk).first()
+        return render_to_string("play/seat/board.html", {"screen": player_screen(campaign, None)}) if campaign else None
+
+    return hand_off(request, Feed(access.campaign(request, pk).pk, ("as-player", gm.pk), board))
 
 
 def seat_stream(request: HttpRequest, pk: int) -> HttpResponse:

@@ -1,0 +1,40 @@
+// Buzzes, and beeps if asked to, when the banner names a new occasion. Both work on plain http.
+
+const REMEMBERED = 3;
+let audio;
+
+function beep() {
+  if (!audio || !localStorage.getItem("sound")) return;
+  const [tone, volume] = [audio.createOscillator(), audio.createGain()];
+  tone.frequency.value = 880;
+  volume.gain.setValueAtTime(0.3, audio.currentTime);
+  volume.gain.exponentialRampToValueAtTime(0.001, audio.currentTime + 0.4);
+  tone.connect(volume).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + 0.4);
+}
+
+// The last few are remembered across reloads, so that one occasion buzzes once.
+function alertOnce() {
+  const { alert } = document.getElementById("banner").dataset;
+  const past = JSON.parse(sessionStorage.getItem("alerts") ?? "[]");
+  if (!alert || past.includes(alert)) return;
+  sessionStorage.setItem("alerts", JSON.stringify([...past, alert].slice(-REMEMBERED)));
+  // Browsers refuse, with an error, to vibrate before the first tap.
+  if (navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.(alert.startsWith("next") ? 100 : [150, 80, 150]);
+  beep();
+}
+
+export function wireAlerts() {
+  const button = document.getElementById("sound");
+  const show = () => button.setAttribute("aria-pressed", Boolean(localStorage.getItem("sound")));
+  document.addEventListener("click", ({ target }) => {
+    if (target === button) localStorage.setItem("sound", localStorage.getItem("sound") ? "" : "on");
+    // Sound may start only from a tap, and stops again whenever the phone sleeps.
+    if (localStorage.getItem("sound")) (audio ??= new AudioContext()).resume();
+    if (target === button) beep();
+    show();
+  });
+  document.addEventListener("drawn", alertOnce);
+  show();
+}

@@ -1,0 +1,101 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.e2e.room import activate, button, current, log, press, settle
+
+WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+
+
+@pytest.fixture
+def audit():
+    """Checks a page as it stands, in both themes."""
+    found, axe = [], Axe()
+
+    def check(page, name):
+        settle(page)
+        for theme in ("dark", "light"):
+            page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+            for violation in axe.run(page, options=WCAG_22_AA).response["violations"]:
+                found.extend(
+                    f"{name}, {theme}: {violation['id']} at {node['target']}" for node in violation["nodes"][:3]
+                )
+
+    yield check
+    assert not found, "\n".join(found)
+
+
+def test_the_record_pages(room, audit):
+    gm = room.sample("Beyond")
+    history = gm.url + "history/"
+    gm.get_by_role("link", name="The Long Drift").click()
+    campaign = gm.url
+    for path in ("", "edit/", "rules/", "characters/", "weapons/new/", "encounters/", "encounters/new/", "invite/"):
+        gm.goto(campaign + path)
+        audit(gm, f"campaign/{path}")
+    gm.goto(campaign + "characters/new/")
+    button(gm, "Save").click()
+    expect(gm.get_by_role("alert")).to_be_visible()
+    audit(gm, "a form with errors")
+    for url in (history, room.server.url, room.server.url + "/campaigns/new/"):
+        gm.goto(url)
+        audit(gm, url)
+    gm.context.clear_cookies()
+    for url in (room.server.url, campaign):
+        gm.goto(url)
+        audit(gm, f"{url} for a stranger")
+    room.errors[:] = [error for error in room.errors if "404" not in error]
+
+
+@pytest.mark.parametrize(("game", "seat"), [("Beyond", "Vesna"), ("Flashpoint", "Blue")])
+def test_the_live_screens(room, audit, game, seat):
+    gm = room.sample(game)
+    if game == "Flashpoint":
+        activate(gm, "B1")
+    audit(room.visit("Player link", 360, 740), "join")
+    phone = room.phone(seat, width=360)
+    audit(gm, "GM")
+    audit(phone, "phone")
+    button(phone, "Attack").tap()
+    audit(phone, "phone attacking")
+    press(gm, "Enter", "d")
+    audit(gm, "GM with a result")
+    button(phone, "Back", exact=True).tap()
+    button(phone, "Sheet").tap()
+    audit(phone, "phone sheet")
+    audit(room.visit("Table display link", 1920, 1080), "display")
+    for opener in ("Add", "Edit", "Condition", "End fight"):
+        button(gm, opener, exact=True).click()
+        expect(gm.get_by_role("dialog")).to_be_visible()
+        audit(gm, opener)
+        press(gm, "Escape")
+    gm.get_by_text("Menu").click()
+    button(gm, "Seats").click()
+    expect(gm.get_by_role("dialog")).to_be_visible()
+    audit(gm, "seats")
+
+
+LISTEN = """() => {
+    window.heard = [];
+    new MutationObserver((changes) => {
+        for (const { target, addedNodes, type } of changes) {
+            const region = (target.closest ? target : target.parentElement)?.closest("[role=log], #announcer, #banner");
+            const said = type === "characterData" ? [target] : [...addedNodes];
+            // A line that is inserted whole is read once, with all that is in it.
+            if (region) heard.push(...said.map((node) => node.textContent.trim().split("\\n")[0]).filter(Boolean));
+        }
+    }).observe(document.body, { childList: true, characterData: true, subtree: true });
+}"""
+
+
+def test_a_whole_turn_by_keyboard_announces_each_result_and_turn_once(room):
+    gm = room.sample("Beyond")
+    phone = room.phone("Juno-7")
+    for page in (gm, phone):
+        page.evaluate(LISTEN)
+    press(gm, "g", "ArrowRight", "Enter", "Escape", "a", "ArrowDown", "ArrowUp", "6", "6", "n")
+    expect(current(phone)).to_have_text("Captain Dray")
+    press(gm, "ArrowDown")
+    expect(log(phone)).to_contain_text("Healthy → Wounded")
+    for page in (gm, phone):
+        assert page.evaluate("heard") == ["Vesna moves 1 space.", "Vesna shoots Raider 3", "Captain Dray’s turn"]

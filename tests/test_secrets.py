@@ -1,0 +1,135 @@
+"""Two fights that differ only in secrets must look the same to players, whatever those players do."""
+
+import json
+import re
+from functools import partial
+from itertools import zip_longest
+from random import Random
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from tests.monkey import offered
+from tests.screens import Phone, make_character, prepare, pushed_by
+from tests.services.test_records_in_fights import submit
+from tracker.engine.commands.flow import NextTurn
+from tracker.engine.commands.mapping import Move
+from tracker.rulesets.beyond.attack import Attack
+from tracker.rulesets.beyond.overrides import SetWound
+from tracker.rulesets.flashpoint.attack import Shoot
+from tracker.rulesets.flashpoint.overrides import SetHealth, SetShields
+from tracker.rulesets.flashpoint.spelling import read_keywords
+from tracker.services import campaigns, maps, play
+
+
+class Beyond:
+    """The foes are always hit and always miss, whichever numbers they have, so that the open facts agree."""
+
+    settings = {"defense_base": 0, "strong_margin": 0}
+
+    @staticmethod
+    def cast(campaign, variant):
+        hero = make_character(campaign, "Hero", weapons=["Gauss carbine"], ranged=4, melee=4, defense=30, initiative=20)
+        foe = ["Raider", "Assassin"][variant]
+        make_character(
+            campaign, f"{foe} X", "template", ["Snub pistol"], defense=variant, melee=3 * variant, ranged=2 * variant
+        )
+        return {"character": hero.pk}, f"{foe} X"
+
+    @staticmethod
+    def hurt(foe, variant):
+        return [SetWound(who=foe.id, wound=3), SetWound(who=foe.id, wound=variant)]
+
+    @staticmethod
+    def attack(foe, hero):
+        return Attack(actor=foe.id, target=hero.id, weapon="unarmed", anyway=True)
+
+
+class Flashpoint:
+    settings = {}
+
+    @staticmethod
+    def cast(campaign, variant):
+        make_character(
+            campaign, "Hero", "template", ["MA40 Assault Rifle", "Fragmentation Grenade"], health=20, armour=20
+        )
+        foe, keywords = ["Brute", "Elite"][variant], read_keywords(f"Energy Shield ({1 + variant})")
+        make_character(
+            campaign, foe, "template", ["M392 DMR"], health=19 + variant, armour=1 + variant, keywords=keywords
+        )
+        return {"side": "a"}, foe
+
+    @staticmethod
+    def hurt(foe, variant):
+        return [SetHealth(who=foe.id, left=16 + 3 * variant), SetShields(who=foe.id, shields=2 * variant)]
+
+    @staticmethod
+    def attack(foe, hero):
+        return Shoot(actor=foe.id, target=hero.id, weapon=foe.weapons[0].id, anyway=True)
+
+
+def normalised(text):
+    """Random ids, hashes of them, database keys and the CSRF token are all that may differ."""
+    text = re.sub(r"\b\w{64}\b|\b[0-9a-f]{16}\b|(?<![0-9a-f])(?:[0-9a-f]{12})+|/table/[\w-]+", "id", text)
+    return re.sub(r"(/play/|\bw)\d+", r"\1", text)
+
+
+def everything_received(gm, user, game, monkeypatch, seed, variant):
+    kit, random = {"beyond": Beyond, "flashpoint": Flashpoint}[game.rules.key], Random(seed)
+
+    def reseed(number):
+        monkeypatch.setattr(play, "roll_die", partial(Random(f"{seed} {number}").randint, 1))
+
+    campaign = campaigns.create_campaign(user, "Same", game, with_library=True)
+    secrets = dict.fromkeys(["foes_nameless", "foes_hide_numbers", "foes_hide_health"], "on")
+    submit(gm, "campaign-edit", campaign.pk, notes=f"Plot {variant}", **secrets, **kit.settings)
+    seat, foe_name = kit.cast(campaign, variant)
+    screen = prepare(gm, campaign, ("Hero", "a"), (foe_name, "b", 2), *[(foe_name, "b", 1, True)][:variant])
+    hero, *foes = [c for c in screen.fight.combatants if not c.hidden]
+    lurkers = [c for c in screen.fight.combatants if c.hidden]
+    if seed % 2:
+        maps.set_map(screen.encounter, game.blank_map, "map")
+        for column, combatant in enumerate([hero, *foes]):
+            screen.do(Move(actor=combatant.id, to=(2 * column, 2)))
+    reseed("start")
+    screen.start()
+    phone, display, received = Phone(campaign, **seat), Client(), []
+
+    for number in range(36):
+        current = screen.fight.find(screen.fight.current)
+        if screen.encounter.pending is None:
+            for command in (c for foe in foes for c in kit.hurt(foe, variant)):
+                screen.attempt(command)
+            for lurker in lurkers if seed % 2 else ():
+                screen.attempt(Move(actor=lurker.id, to=(number % 5, 2 + number % 2), place=True, anyway=True))
+        reseed(number)
+        if current.id == hero.id or screen.encounter.pending:
+            # Chance alone might never attack, so the first three moves do.
+            phone.pick(**({"sheet": "open"} if number < 3 else {}))
+            rolls = [element for element in phone.panel.having("data-roll") if number < 3]
+            weights, moves = zip(*offered(phone, random), strict=True)
+            if rolls:
+                phone.exchange({**json.loads(rolls[0]["data-order"]), "reply": {"roll": "rest"}})
+            else:
+                random.choices(moves, weights)[0]()
+            received.append(phone.reply["panel"] + repr(phone.reply["refusal"]))
+        else:
+            screen.do(kit.attack(current, hero), roll="rest")
+            reseed(number)
+            screen.do(NextTurn())
+        while screen.fight.find(screen.fight.current).hidden:
+            reseed(number)
+            screen.do(NextTurn())
+        token = campaign.display_token
+        received += [phone.page.html, phone.pushed, pushed_by(display, reverse("table-stream", args=[token]))]
+    return [normalised(text) for text in received]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_players_receive_the_same_pages_fragments_and_streams(gm, user, game, monkeypatch, seed):
+    plain, secret = (everything_received(gm, user, game, monkeypatch, seed, variant) for variant in (0, 1))
+    for one, other in zip(plain, secret, strict=True):
+        for line, its_twin in zip_longest(one.splitlines(), other.splitlines()):
+            assert line == its_twin, f"\n{line}\n{its_twin}"
+    assert any(re.search(r"Hero</span> (shoots|strikes|assaults|blazes|throws)", text) for text in plain)

@@ -1,0 +1,83 @@
+"""The half-finished action, as one screen may see it."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tracker.engine.play import Needs, Refused, step
+from tracker.engine.prompts import ChoicePrompt, Option, Prompt
+from tracker.engine.state import Fight
+from tracker.engine.story import Roll
+from tracker.engine.visibility import Eyes
+from tracker.models import Encounter, Seat
+
+
+@dataclass(frozen=True)
+class Question:
+    """A prompt, with the order that its answer is sent along with."""
+
+    id: str
+    prompt: Prompt
+    order: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class InProgress:
+    label: str
+    rolls: tuple[Roll, ...]
+    questions: tuple[Question, ...]
+    refused: Refused | None
+    # It needs answers, but none from this screen.
+    waiting: bool
+    # By the request's `do`.
+    orders: dict[str, str]
+
+
+def in_progress(encounter: Encounter, seat: Seat | None) -> InProgress | None:
+    """A player is shown only their own action, or one that is asking them something."""
+    pending = encounter.read_pending()
+    if pending is None:
+        return None
+    rules, fight = encounter.campaign.game.rules, encounter.read_fight()
+    command = rules.parse(pending.command)
+    result = step(rules, fight, command, pending.answers)
+    needs = result if isinstance(result, Needs) else Needs((), "", ())
+    label, rolls, prompts = pending.label, needs.rolls, needs.prompts
+    refused = result if isinstance(result, Refused) else None
+    possible = ["cancel", "insist", *(["take-back"] if pending.last_typed else [])]
+    if seat:
+        eyes = seat.eyes_on(fight)
+        prompts = tuple(_as_known(prompt, fight, eyes) for prompt in prompts if seat.may_answer(fight, pending, prompt))
+        if not prompts and pending.actor != seat.actor_name:
+            return None
+        # The stored label has true names in it. This one comes from what the player can see.
+        as_seen = step(rules, eyes.narrow(fight), command.model_copy(update={"anyway": True}), {})
+        label = "You are attacked" if isinstance(as_seen, Refused) else as_seen.label
+        rolls = tuple(
+            r for r in rolls if not command.secret and all(map(eyes.knows_all, filter(None, [fight.find(r.by)])))
+        )
+        possible = seat.may_do_with(pending)
+        refused = refused and Refused("", bendable=refused.bendable and "insist" in possible)
+    orders = {do.replace("-", "_"): json.dumps({"do": do, "action": pending.id}) for do in ("answer", *possible)}
+    return InProgress(
+        label=label,
+        rolls=rolls,
+        questions=tuple(Question(f"{pending.id}-{prompt.key}", prompt, orders["answer"]) for prompt in prompts),
+        refused=refused,
+        waiting=bool(needs.prompts) and not prompts,
+        orders=orders,
+    )
+
+
+def _as_known(prompt: Prompt, fight: Fight[Any], eyes: Eyes) -> Prompt:
+    """Options that are combatants lose the unseen, and take the names that this player knows."""
+    if not isinstance(prompt, ChoicePrompt):
+        return prompt
+    options = []
+    for option in prompt.options:
+        combatant = fight.find(option.value)
+        if combatant is None:
+            options.append(option)
+        elif eyes.sees(combatant):
+            options.append(Option(option.value, option.label.replace(combatant.called, eyes.masked(combatant).called)))
+    return replace(prompt, options=tuple(options))

@@ -1,0 +1,37 @@
+"""Seats, as the GM reads about them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from tracker.models import Campaign, Seat
+from tracker.queries.players import claimable_sides
+
+
+@dataclass(frozen=True)
+class SeatNews:
+    seat_id: int
+    text: str
+    # Otherwise it is only for the GM to know.
+    asks: bool
+
+
+def holding(campaign: Campaign, seat: Seat) -> str:
+    sides = [side.name for side in claimable_sides(campaign) if side.id == seat.side] if seat.side else []
+    return ", ".join([*sides, *(character.name for character in seat.characters.all())])
+
+
+def seat_news(campaign: Campaign) -> tuple[SeatNews, ...]:
+    def news(seat: Seat) -> SeatNews:
+        if not seat.is_waiting:
+            return SeatNews(seat.pk, f"A new phone has taken over {holding(campaign, seat)}.", asks=False)
+        side = next((side.name for side in claimable_sides(campaign) if side.id == seat.wanted_side), "")
+        return SeatNews(seat.pk, f"Another phone asks to play {seat.wanted_character or side}.", asks=True)
+
+    seats = campaign.seats.filter(Q(took_over=True) | Q(wanted_character__isnull=False) | ~Q(wanted_side=""))
+    return tuple(map(news, seats.order_by("pk")))
+
+
+def seats_in_order(campaign: Campaign, online: Collection[int]) -> list[Seat]:
+    return sorted(campaign.seats.prefetch_related("characters"), key=lambda seat: (seat.pk not in online, -seat.pk))

@@ -1,0 +1,60 @@
+"""Who is making a request of a fight, and what they may do in it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tracker.engine.pending import Pending
+from tracker.engine.play import Command, Refused, step
+from tracker.engine.prompts import Prompt
+from tracker.engine.state import Fight
+from tracker.engine.visibility import GM, Eyes
+from tracker.models import Campaign, Encounter, Seat
+from tracker.services.writing import Rejected
+
+NOT_YOURS = "That is not yours to do. Ask the GM."
+
+
+@dataclass(frozen=True)
+class Actor:
+    seat: Seat | None = None
+    # The ids of the seats whose phones are connected.
+    online: frozenset[int] = frozenset()
+
+    @property
+    def name(self) -> str:
+        return self.seat.actor_name if self.seat else "gm"
+
+    def eyes(self, fight: Fight[Any]) -> Eyes:
+        return self.seat.eyes_on(fight) if self.seat else GM
+
+    def check_command(self, encounter: Encounter, command: Command) -> Command:
+        """The command as it is to be run. A player's is tried on what they can see, so a refusal gives nothing away."""
+        if self.seat is None:
+            return command.model_copy(update={"by_player": False})
+        rules, eyes = encounter.campaign.game.rules, self.eyes(encounter.read_fight())
+        seen = eyes.narrow(encounter.read_fight())
+        if not eyes.runs(command.controller(seen)) or command.secret or (command.anyway and not rules.played_by_side):
+            raise Rejected(NOT_YOURS)
+        if isinstance(result := step(rules, seen, command, {}), Refused):
+            raise Rejected(result.reason, bendable=result.bendable and rules.played_by_side)
+        return command.model_copy(update={"by_player": True})
+
+    def rejection(self, encounter: Encounter, refused: Refused) -> Rejected:
+        if self.seat is None:
+            return Rejected(refused.reason, bendable=refused.bendable)
+        bendable = refused.bendable and encounter.campaign.game.rules.played_by_side
+        return Rejected("The rules do not allow that as things stand.", bendable=bendable)
+
+    def held_by_others(self, campaign: Campaign, fight: Fight[Any]) -> frozenset[str]:
+        """Whose prompts to leave for their own phones. The GM waits only on phones that are connected."""
+        if campaign.players_may == Campaign.PlayersMay.WATCH or not (self.seat or self.online):
+            return frozenset()
+        seats = campaign.seats.exclude(pk=self.seat.pk) if self.seat else campaign.seats.filter(pk__in=self.online)
+        others = frozenset(id for seat in seats.prefetch_related("characters") for id in seat.eyes_on(fight).own)
+        return others - self.eyes(fight).own
+
+    def may_answer(self, encounter: Encounter, action: Pending, prompt: Prompt) -> bool:
+        return self.seat is None or self.seat.may_answer(encounter.read_fight(), action, prompt)
+
+
+THE_GM = Actor()

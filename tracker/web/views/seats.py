@@ -1,0 +1,41 @@
+"""The GM's view of who is at the table."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from tracker.live.hub import hub
+from tracker.models import Campaign, Character
+from tracker.queries.players import claimable_sides
+from tracker.queries.seats import holding, seats_in_order
+from tracker.services import seats
+from tracker.web import access
+from tracker.web.views.shared import PAGE_SIZE, dialog
+
+
+def index(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    sides = claimable_sides(campaign)
+    characters = [] if sides else _assignable(campaign)
+    seat = next((each for each in campaign.seats.all() if str(each.pk) == request.POST.get("seat")), None)
+    if seat and request.POST.get("remove"):
+        seats.remove(seat)
+    elif seat:
+        chosen = [character for character in characters if str(character.pk) in request.POST.getlist("characters")]
+        seats.assign(seat, chosen, next((side.id for side in sides if side.id == request.POST.get("side")), ""))
+    online = hub.seats_online(pk)
+    listed = [(each, holding(campaign, each), each.pk in online) for each in seats_in_order(campaign, online)]
+    context = {"title": "Seats", "campaign": campaign, "seats": listed, "sides": sides, "characters": characters}
+    return dialog(request, "campaigns/seats.html", context)
+
+
+def _assignable(campaign: Campaign) -> list[Character]:
+    individuals = campaign.characters.filter(archived=False).exclude(kind=Character.Kind.TEMPLATE)
+    return list(individuals.order_by("-kind", "search_name")[:PAGE_SIZE])
+
+
+@require_POST
+def decide(request: HttpRequest, pk: int, seat_id: int) -> HttpResponse:
+    seat = get_object_or_404(access.campaign(request, pk).seats, pk=seat_id)
+    seats.decide_claim(seat, allow=bool(request.GET.get("allow")))
+    return HttpResponse(status=204)
