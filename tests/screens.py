@@ -1,47 +1,18 @@
 """The live screens as a browser would use them, over Django's test client."""
 
 import json
-import re
 import secrets
-from functools import cached_property
-from html.parser import HTMLParser
 
 from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
+from tests.markup import Markup
 from tracker.engine.commands.flow import Begin, NextTurn, RollInitiative, Start
 from tracker.models import Character, Encounter
 from tracker.rulesets.flashpoint.turns import Activate
 from tracker.services import encounters, roster
 from tracker.services.encounters import Pick
-
-
-class Markup(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.html, self._elements, self._words = html, [], []
-
-    @cached_property
-    def elements(self):
-        self.feed(self.html)
-        return self._elements
-
-    def handle_starttag(self, tag, attrs):
-        self._elements.append({"tag": tag, **dict(attrs)})
-
-    def handle_data(self, data):
-        self._words.append(data)
-
-    @property
-    def text(self):
-        return re.sub(r"\s+", " ", "".join(self._words if self.elements else [self.html])).strip()
-
-    def having(self, attribute):
-        return [element for element in self.elements if attribute in element]
-
-    def by_id(self, id):
-        return next(element for element in self.elements if element.get("id") == id)
 
 
 class Screen:
@@ -154,19 +125,3 @@ def prepare(client, campaign, *picks, name="Skirmish"):
     campaign.refresh_from_db()
     chosen = [Pick(campaign.characters.get(name=character), *rest) for character, *rest in picks]
     return GmScreen(client, encounters.create_encounter(campaign, name, chosen))
-
-
-def form_values(response):
-    """What a browser would submit from this page's forms, untouched."""
-    values, menu = {}, None
-    for element in Markup(response.text).elements:
-        name = element.get("name")
-        if element["tag"] == "select":
-            menu = name
-        elif element["tag"] == "option" and ("selected" in element or menu not in values):
-            values[menu] = element["value"]
-        elif element["tag"] == "input" and name and element.get("type") not in ("checkbox", "radio"):
-            values[name] = element.get("value") or ""
-        elif element["tag"] == "input" and name and "checked" in element:
-            values.setdefault(name, []).append(element.get("value", "on"))
-    return values

@@ -19,7 +19,9 @@ def free_port():
 
 
 class Server:
-    def __init__(self, data_dir):
+    def __init__(self, data_dir, *flags, **environment):
+        inherited = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+        self.environment, self.flags = {**inherited, "ROUNDKEEPER_HOSTS": PHONE_HOST, **environment}, flags
         self.data_dir = Path(data_dir)
         self.data_dir.mkdir(parents=True, exist_ok=True)
         self.port = free_port()
@@ -29,13 +31,17 @@ class Server:
 
     def command(self, port=None):
         flags = ["--host", "127.0.0.1", "--port", str(port or self.port), "--data-dir", str(self.data_dir)]
-        return [sys.executable, str(ROOT / "manage.py"), "serve", "--no-browser", *flags]
+        return [sys.executable, str(ROOT / "manage.py"), "serve", "--no-browser", *flags, *self.flags]
+
+    def manage(self, *arguments):
+        """Runs another command on the same data."""
+        command = [sys.executable, str(ROOT / "manage.py"), *map(str, arguments), "--data-dir", str(self.data_dir)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", env=self.environment, timeout=120)
 
     def start(self):
-        environment = {**os.environ, "ROUNDKEEPER_HOSTS": PHONE_HOST}
         with self.errors.open("a") as errors:
             self.process = subprocess.Popen(
-                self.command(), stdout=subprocess.PIPE, stderr=errors, encoding="utf-8", env=environment
+                self.command(), stdout=subprocess.PIPE, stderr=errors, encoding="utf-8", env=self.environment
             )
         for line in self.process.stdout:
             if line.startswith("GM link: "):

@@ -1,6 +1,7 @@
 """The `roundkeeper` command, which `manage.py` also ends in."""
 
 import argparse
+import io
 import os
 import subprocess
 import sys
@@ -10,14 +11,21 @@ from tracker.paths import CHECKOUT, DATA_DIR_VARIABLE
 
 USAGE = """Roundkeeper, an encounter tracker for a real table.
 
-  serve        start it and open the browser (the default)
-  rules GAME   print a game's rules and our rulings
-  test         run the tests, in a checkout
+  serve                  start it and open the browser (the default)
+  import_roster FILE...  read characters and weapons from files
+  backup FILE            copy every campaign to one file
+  restore FILE           replace every campaign with a backup
+  verify                 check the stored data
+  rules GAME             print a game's rules and our rulings
+  test                   run the tests, in a checkout
 
 Add --help to a command for its flags. "help" alone also lists Django's commands."""
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     # Settings depend on the data folder, so it is read before Django loads.
     parser = argparse.ArgumentParser(prog="roundkeeper", add_help=False, allow_abbrev=False)
     parser.add_argument("--data-dir")

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from datetime import datetime
 
 from tracker.engine import limits
 from tracker.paths import ASSETS, data_dir, stored_secret
@@ -78,6 +79,7 @@ CSRF_FAILURE_VIEW = "tracker.web.views.errors.form_expired"
 # Browsers log an error for this header on plain http.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
+FILE_UPLOAD_TEMP_DIR = DATA_DIR
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
 STATIC_URL = "/static/"
@@ -95,6 +97,8 @@ CRISPY_TEMPLATE_PACK = "bootstrap5"
 USE_I18N = False
 USE_TZ = True
 TIME_ZONE = "UTC"
+# Read now, before Django sets the whole process to UTC.
+LOCAL_ZONE = datetime.now().astimezone().tzinfo
 
 LOGGING = {
     "version": 1,

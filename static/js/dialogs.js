@@ -2,6 +2,7 @@
 
 import { refresh } from "./exchange.js";
 import { showNotice } from "./notice.js";
+import { checkUploadSizes } from "./uploads.js";
 
 export function wireDialogs() {
   const dialog = document.getElementById("dialog");
@@ -36,12 +37,7 @@ export function wireDialogs() {
   });
   document.addEventListener("htmx:response:error", ({ target, detail }) => explain(target, detail.ctx.text));
 
-  // A browser drops the connection, and the server's reason with it, when an upload is refused half way.
-  document.addEventListener("change", ({ target }) => {
-    if (!(target.files?.[0]?.size > target.dataset.mostBytes)) return;
-    target.value = "";
-    explain(target, target.dataset.tooLarge);
-  });
+  checkUploadSizes(explain);
 }
 
 function explain(source, text) {

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.room import activate, button, current, log, press, settle
 
+RECORD = ("journal/", "journal/new/", "statistics/", "cards/", "import/")
 WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 
 
@@ -27,17 +28,41 @@ def audit():
 
 def test_the_record_pages(room, audit):
     gm = room.sample("Beyond")
-    history = gm.url + "history/"
+    fight, phone = gm.url, room.phone("Vesna")
+    press(gm, *"66")
+    button(gm, "End fight").click()
+    button(gm, "End the fight").click()
+    for link in ("Read your sheet", "Boarding the Halcyon"):
+        phone.get_by_role("link", name=link).tap()
+        audit(phone, link)
+        assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
     gm.get_by_role("link", name="The Long Drift").click()
     campaign = gm.url
-    for path in ("", "edit/", "rules/", "characters/", "weapons/new/", "encounters/", "encounters/new/", "invite/"):
+    for path in (
+        "",
+        "edit/",
+        "rules/",
+        "characters/",
+        "weapons/new/",
+        "encounters/",
+        "encounters/new/",
+        "invite/",
+        *RECORD,
+    ):
         gm.goto(campaign + path)
         audit(gm, f"campaign/{path}")
+    gm.goto(campaign + "import/")
+    gm.get_by_label("Or paste cells").fill("name\tmelee\tweapons\nKit\t1\tHarpoon")
+    button(gm, "Preview").click()
+    audit(gm, "an import's preview")
+    button(gm, "Import all of it").click()
+    gm.get_by_role("link", name="Kit", exact=True).click()
+    audit(gm, "a character")
     gm.goto(campaign + "characters/new/")
     button(gm, "Save").click()
     expect(gm.get_by_role("alert")).to_be_visible()
     audit(gm, "a form with errors")
-    for url in (history, room.server.url, room.server.url + "/campaigns/new/"):
+    for url in (fight + "history/", fight + "report/", room.server.url, room.server.url + "/campaigns/new/"):
         gm.goto(url)
         audit(gm, url)
     gm.context.clear_cookies()

@@ -84,9 +84,8 @@ def test_a_zero_g_boarding_fight_on_hexes(room):
     expect(token(phone, "Raider 1")).to_have_attribute("data-space", "20,1")
 
     button(gm, "End fight").click()
+    expect(gm.get_by_role("radiogroup", name="Okoro is Down").get_by_label("Wounded")).to_be_checked()
     button(gm, "End the fight").click()
-    expect(gm.get_by_text("Okoro is Down. What becomes of them?")).to_be_visible()
-    press(gm, "Enter")
     expect(phone.locator("#banner")).to_have_text("The fight is over")
     expect(row(phone, "Okoro")).to_contain_text("Wounded")
 

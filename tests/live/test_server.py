@@ -11,13 +11,6 @@ import pytest
 from tests.server import Server, free_port
 
 
-@pytest.fixture
-def server(tmp_path):
-    running = Server(tmp_path / "my data").start()
-    yield running
-    running.stop()
-
-
 def get(server, path, **headers):
     connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=15)
     connection.request("GET", path, headers=headers)
@@ -54,11 +47,11 @@ def test_data_from_a_newer_version_is_refused(server):
 
 def test_the_database_is_backed_up_before_a_migration(server):
     server.stop()
-    assert not (server.data_dir / "backups").exists()
+    assert not list(server.data_dir.glob("backups/before-upgrade-*"))
     with closing(sqlite3.connect(server.data_dir / "roundkeeper.sqlite3")) as database, database:
         database.executescript("DROP TABLE django_session; DELETE FROM django_migrations WHERE app = 'sessions'")
     server.start()
-    (backup,) = (server.data_dir / "backups").glob("*.sqlite3")
+    (backup,) = (server.data_dir / "backups").glob("before-upgrade-*.sqlite3")
     with closing(sqlite3.connect(backup)) as database:
         tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
     assert "tracker_campaign" in tables

@@ -4,7 +4,8 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from tests.screens import GmScreen, Markup, prepare
+from tests.markup import Markup
+from tests.screens import GmScreen, prepare
 from tracker.engine.commands.flow import End, NextTurn
 from tracker.engine.commands.roster import Remove
 from tracker.models import JournalEntry

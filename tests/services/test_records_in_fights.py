@@ -6,7 +6,8 @@ import re
 import pytest
 from django.urls import reverse
 
-from tests.screens import Phone, form_values, prepare
+from tests.markup import form_values
+from tests.screens import Phone, prepare
 from tests.services.test_play import attack
 from tracker.engine.commands.flow import Begin, End, Reset
 from tracker.engine.commands.roster import Refresh, Remove

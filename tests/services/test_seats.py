@@ -6,7 +6,8 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from tests.screens import Markup, Phone, form_values, make_character, prepare, pushed_by
+from tests.markup import Markup, form_values
+from tests.screens import Phone, make_character, prepare, pushed_by
 from tests.services.test_play import attack, shoot
 from tests.services.test_records_in_fights import submit
 from tracker.engine.commands.flow import End, NextTurn

@@ -4,6 +4,7 @@ from django.test import Client
 from django.urls import reverse
 
 from tests.screens import Phone, prepare
+from tracker.engine.commands.flow import End
 from tracker.models import User
 from tracker.services import install, maps
 from tracker.web.urls import urlpatterns
@@ -11,8 +12,8 @@ from tracker.web.urls import urlpatterns
 GM, ANY_GM, SEATED, OWNER, EVERYONE = "its GM", "any GM", "any seat", "the model's seat", "whoever has the address"
 WHO_REACHES = {
     EVERYONE: "home gm-link join table table-stream table-terrain table-picture",
-    ANY_GM: "try campaign-new",
-    SEATED: "seat seat-change seat-stream seat-screen seat-terrain seat-picture",
+    ANY_GM: "try campaign-new campaign-import",
+    SEATED: "seat seat-change seat-stream seat-screen seat-terrain seat-picture seat-record seat-recap",
     OWNER: "seat-pick-up",
     GM: """campaign campaign-edit campaign-duplicate campaign-archive rules invite seats seat-decide
         as-player as-player-stream as-player-terrain as-player-picture
@@ -20,7 +21,9 @@ WHO_REACHES = {
         weapons weapon-new weapon-edit weapon-duplicate weapon-archive
         encounters encounter-new encounter-edit encounter-duplicate encounter-archive
         fight fight-screen fight-stream fight-history fight-add fight-sides fight-map fight-terrain fight-picture
-        combatant-edit effect-new pick-up""",
+        combatant-edit effect-new pick-up fight-end report recap
+        journal note-new note-edit statistics cards character
+        transfer campaign-export characters-csv weapons-csv statistics-csv""",
 }
 VISITORS = {
     "the GM": [ANY_GM, GM],
@@ -40,6 +43,9 @@ def named(*audiences):
 @pytest.mark.parametrize("visitor", VISITORS)
 def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoint, visitor):
     assert {pattern.name for pattern in urlpatterns} == named(*WHO_REACHES), "Say here who may reach the new route."
+    ended = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b")).start()
+    ended.do(End())
+    note = flashpoint.journal.create()
     screen = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b")).start()
     maps.set_map(screen.encounter, flashpoint.game.blank_map, "map", picture=b"webp")
     blue, red = Phone(flashpoint, side="a"), Phone(flashpoint, side="b")
@@ -57,6 +63,8 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoin
             "pk": owners.get(first, flashpoint.pk),
             "who": screen["B1"].id,
             "game": "beyond",
+            "note_id": note.pk,
+            "slug": ended.encounter.summary.slug,
             "seat_id": blue.seat.pk,
         }
         values |= {"key": secret, "token": secret}

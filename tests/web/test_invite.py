@@ -3,7 +3,7 @@ import pytest
 import segno
 from django.urls import reverse
 
-from tests.screens import Markup
+from tests.markup import Markup
 from tracker.live import network
 
 

@@ -5,7 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from PIL import Image
 
-from tests.screens import Markup, Phone, form_values, prepare
+from tests.markup import Markup, form_values
+from tests.screens import Phone, prepare
 from tracker.engine.commands.mapping import Move, Paint
 from tracker.models import Picture
 from tracker.services import campaigns

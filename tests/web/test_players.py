@@ -6,7 +6,8 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from tests.screens import Markup, Phone, form_values, make_character, prepare, pushed_by
+from tests.markup import Markup, form_values
+from tests.screens import Phone, make_character, prepare, pushed_by
 from tracker.engine.commands.flow import Begin, End, RollInitiative, Start
 from tracker.engine.commands.secrets import Hide
 from tracker.rulesets.beyond.attack import Attack

@@ -3,7 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from tests.screens import Markup, form_values, make_character
+from tests.markup import Markup, form_values
+from tests.screens import make_character
 from tracker.models import Campaign, Character, Encounter
 from tracker.rulesets.beyond.sheets import SHEET
 

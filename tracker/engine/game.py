@@ -5,14 +5,34 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal
 
+from tracker.engine.columns import Columns
 from tracker.engine.controls import Actions, Button, Draft, Field, Part, Status, Tap
 from tracker.engine.grids import Space
 from tracker.engine.maps import Map
 from tracker.engine.play import Command
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import C, F, Kind
-from tracker.engine.story import Span
+from tracker.engine.story import Span, Tone
 from tracker.engine.visibility import Eyes
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """How much harm a combatant can still take, in the game's own steps."""
+
+    left: int
+    full: int
+    word: str
+    tone: Tone
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    text: str
+    # A side's id. Empty for a draw.
+    winner: str
+    # By side id, in a game that keeps score.
+    scores: dict[str, int]
 
 
 class Presenter(ABC, Generic[F, C]):
@@ -38,6 +58,13 @@ class Presenter(ABC, Generic[F, C]):
     @abstractmethod
     def shift_name(self, value: int) -> str:
         """What a condition worth this much does to a roll."""
+
+    @abstractmethod
+    def gauge(self, combatant: C) -> Gauge: ...
+
+    @abstractmethod
+    def result(self, fight: F) -> Result:
+        """Who has won, if the fight goes no further."""
 
     def questions(self, fight: F) -> tuple[Field, ...]:
         """What the GM is asked to decide. Play goes on meanwhile."""
@@ -172,6 +199,7 @@ class Game:
     short_title: str
     blurb: str
     library: Library
+    columns: Columns
     sample: Sample
     # What the map form starts from.
     blank_map: Map

@@ -9,6 +9,9 @@ CHARACTERS = 5_000
 REQUEST_BYTES = 1024 * 1024
 MAP_SPACES = 60
 PICTURE_BYTES = 10 * 1024 * 1024
+ROSTER_BYTES = 10 * 1024 * 1024
+UNPACKED_BYTES = 50 * 1024 * 1024
+ARCHIVE_BYTES = 500 * 1024 * 1024
 PICTURE_PIXELS = 50_000_000
 EFFECTS = 12
 # A combatant's note is copied into every step of the journal, so it is shorter than a record's.

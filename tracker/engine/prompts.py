@@ -98,6 +98,8 @@ class ChoicePrompt:
     many: bool = False
     # A decision that is the owner's own, rather than a fact about the table that anyone there can report.
     personal: bool = False
+    # The id of the combatant that a question for the GM concerns.
+    about: str = ""
 
     def accepts(self, values: tuple[str, ...]) -> bool:
         return set(values) <= {option.value for option in self.options} and (self.many or len(values) == 1)

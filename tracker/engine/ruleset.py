@@ -59,6 +59,16 @@ class Ruleset(ABC, Generic[F, C]):
             for arm in armaments
         )
 
+    def stand_in(self, recruit: Recruit, id: str, side: str) -> C:
+        """A combatant for a card or a calculation, outside any real fight."""
+        fields = {
+            "kind": recruit.kind,
+            "stem": recruit.name,
+            "name": recruit.name,
+            "weapons": self.arm(recruit.weapons),
+        }
+        return self.enlist(recruit, id=id, side=side, joined=0, **fields)
+
     @abstractmethod
     def order(self, fight: F) -> TurnOrder: ...
 

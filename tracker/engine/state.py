@@ -179,6 +179,8 @@ class Fight(Generic[C]):
     finished: tuple[str, ...] = ()
     # A side that has the next turn whoever moved last.
     goes_next: str = ""
+    # Those whose record was changed during the fight, and which the ending is to leave as it is.
+    records_kept: tuple[str, ...] = ()
 
     def find(self, combatant_id: str | None) -> C | None:
         for combatant in self.combatants:

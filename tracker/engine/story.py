@@ -1,5 +1,6 @@
 """What the log says. A story is finished text and faces, so later edits and newer rules never change it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
@@ -103,7 +104,10 @@ class Story:
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """The audience is fixed here: players get `public` or nothing. `facts` are ids and numbers, for the GM's side."""
+    """The audience is fixed here: players get `public` or nothing. `facts` are ids and numbers, for the GM's side.
+
+    Reports read `attacker` and `blows`, a list of `blow`s, from the facts of an attack.
+    """
 
     kind: str
     story: Story
@@ -114,6 +118,11 @@ class Event:
 
 
 EVENTS = Format("log entry", tuple[Event, ...])
+
+
+def blow(target: str, *, hit: bool, wounds: int, rolled: int = 0, chances: Sequence[float] = ()) -> Json:
+    """An attack's effect on one target. `rolled` is the outcome that came up, of those that had these `chances`."""
+    return {"target": target, "hit": hit, "wounds": wounds, "rolled": rolled, "chances": list(chances)}
 
 
 def plain(line: Line) -> str:

@@ -8,9 +8,11 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 
 from a2wsgi import WSGIMiddleware
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.http import HttpRequest, HttpResponse
 
@@ -24,7 +26,14 @@ Send = Callable[[Message], Awaitable[None]]
 BODY_SECONDS = 20
 PING_SECONDS = 2
 THREADS = 4
-_TAKES_PICTURE = re.compile(r"/encounters/\d+/map/")
+SLOWEST_BYTES_A_SECOND = 50_000
+LARGE_UPLOADS = 4
+CHUNK_BYTES = 256 * 1024
+_TAKES_FILES = (
+    (re.compile(r"/encounters/\d+/map/"), limits.PICTURE_BYTES, "A picture"),
+    (re.compile(r"/campaigns/\d+/import/"), limits.ROSTER_BYTES, "Roster files"),
+    (re.compile(r"/campaigns/import/"), limits.ARCHIVE_BYTES, "An archive"),
+)
 _FEED = "roundkeeper.feed"
 
 
@@ -38,54 +47,98 @@ class Application:
     def __init__(self) -> None:
         wsgi: Any = get_wsgi_application()
         self._django: Any = WSGIMiddleware(wsgi, workers=THREADS)
+        self._large_uploads = 0
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        most, refusal = limit_for(scope["path"])
+        headers = dict(scope["headers"])
+        size = int(headers.get(b"content-length", 0))
+        if size > most:
+            return await _refuse(send, 413, refusal)
+        is_large = size > limits.REQUEST_BYTES or (most > limits.REQUEST_BYTES and b"transfer-encoding" in headers)
+        if is_large and self._large_uploads >= LARGE_UPLOADS:
+            return await _refuse(send, 503, "Several large files are being sent just now. Try again in a minute.")
+        self._large_uploads += is_large
         try:
-            async with asyncio.timeout(BODY_SECONDS):
-                body = await _read_body(scope, receive)
+            with _spool() as body:
+                await _read_body(receive, body, most)
+                return await self._respond(scope, body, receive, send)
         except TimeoutError:
-            return await _refuse(send, 408, "The request took too long to arrive. Nothing was changed.")
+            return await _refuse(send, 408, "The request took too long to arrive.")
         except OverflowError:
-            return await _refuse(send, 413, "A request can be 1 MB at most, and a picture 10 MB. Nothing was changed.")
+            return await _refuse(send, 413, refusal)
         except ConnectionError:
             return None
+        except _DiskFull as error:
+            return await _refuse(send, 507, f"The server cannot store the file: {error}.")
+        finally:
+            self._large_uploads -= is_large
 
+    async def _respond(self, scope: Message, body: IO[bytes], receive: Receive, send: Send) -> None:
         async def replay() -> Message:
-            return {"type": "http.request", "body": body, "more_body": False}
+            chunk = body.read(CHUNK_BYTES)
+            return {"type": "http.request", "body": chunk, "more_body": len(chunk) == CHUNK_BYTES}
 
-        # Held until Django is done, so that a reader who never reads cannot hold a thread.
-        response: list[Message] = []
+        # The response is held until Django is done, so that a reader who never reads cannot hold a thread.
+        start: Message = {}
+        with _spool() as content:
 
-        async def hold(message: Message) -> None:
-            response.append(message)
+            async def hold(message: Message) -> None:
+                start.update(message if message["type"] == "http.response.start" else {})
+                content.write(message.get("body", b""))
 
-        await self._django(scope, replay, hold)
-        if feed := scope.get(_FEED):
-            return await _stream(feed, receive, send)
-        for message in response:
-            await send(message)
+            await self._django(scope, replay, hold)
+            if feed := scope.get(_FEED):
+                return await _stream(feed, receive, send)
+            await send(start)
+            content.seek(0)
+            more = True
+            while more:
+                chunk = content.read(CHUNK_BYTES)
+                more = len(chunk) == CHUNK_BYTES
+                await send({"type": "http.response.body", "body": chunk, "more_body": more})
         return None
 
 
-async def _read_body(scope: Message, receive: Receive) -> bytes:
-    most = limits.REQUEST_BYTES + (limits.PICTURE_BYTES if _TAKES_PICTURE.fullmatch(scope["path"]) else 0)
-    if int(dict(scope["headers"]).get(b"content-length", 0)) > most:
-        raise OverflowError
-    body = bytearray()
-    while True:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            raise ConnectionError
-        body += message.get("body", b"")
-        if len(body) > most:
-            raise OverflowError
-        if not message.get("more_body"):
-            return bytes(body)
+class _DiskFull(Exception):
+    pass
+
+
+def limit_for(path: str) -> tuple[int, str]:
+    """The most bytes that a request to this path can have, and the words for one that has more."""
+    for pattern, most, what in _TAKES_FILES:
+        if pattern.fullmatch(path):
+            return most + limits.REQUEST_BYTES, f"{what} can be {most // 2**20} MB at most."
+    return limits.REQUEST_BYTES, f"A request can be {limits.REQUEST_BYTES // 2**20} MB at most."
+
+
+def _spool() -> IO[bytes]:
+    """In the data folder, since the system's temporary folder is often memory."""
+    return SpooledTemporaryFile(limits.REQUEST_BYTES, dir=str(settings.DATA_DIR))
+
+
+async def _read_body(receive: Receive, body: IO[bytes], most: int) -> None:
+    began = asyncio.get_running_loop().time()
+    async with asyncio.timeout(BODY_SECONDS) as deadline:
+        while True:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                raise ConnectionError
+            try:
+                body.write(message.get("body", b""))
+            except OSError as error:
+                raise _DiskFull(error.strerror) from error
+            if body.tell() > most:
+                raise OverflowError
+            if not message.get("more_body"):
+                body.seek(0)
+                return
+            deadline.reschedule(began + BODY_SECONDS + body.tell() / SLOWEST_BYTES_A_SECOND)
 
 
 async def _refuse(send: Send, status: int, reason: str) -> None:
     await send({"type": "http.response.start", "status": status, "headers": [(b"content-type", b"text/plain")]})
-    await send({"type": "http.response.body", "body": reason.encode()})
+    await send({"type": "http.response.body", "body": f"{reason} Nothing was changed.".encode()})
 
 
 async def _stream(feed: Feed, receive: Receive, send: Send) -> None:

@@ -1,6 +1,11 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
+from django.db import DatabaseError
+
+from tracker.engine.documents import Unreadable
+from tracker.services.writing import Rejected
 
 
 class DataCommand(BaseCommand):
@@ -12,3 +17,11 @@ class DataCommand(BaseCommand):
         parser = super().create_parser(prog_name, subcommand, **kwargs)
         parser.add_argument("--data-dir", help="the folder for campaigns (default: your user data folder)")
         return parser
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except (Rejected, Unreadable) as error:
+            raise SystemExit(str(error)) from error
+        except DatabaseError as error:
+            raise SystemExit(f"Cannot use the database in {settings.DATA_DIR}: {error}.") from error

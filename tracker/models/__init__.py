@@ -1,4 +1,5 @@
 from tracker.models.campaigns import Campaign, Membership, User
+from tracker.models.chronicle import Injury, Note, Recovery, Score, Summary, Tally
 from tracker.models.encounters import Appearance, Encounter, JournalEntry, Picture, Receipt
 from tracker.models.roster import Character, WeaponProfile
 from tracker.models.seats import Proposal, Seat
@@ -8,12 +9,18 @@ __all__ = [
     "Campaign",
     "Character",
     "Encounter",
+    "Injury",
     "JournalEntry",
     "Membership",
+    "Note",
     "Picture",
     "Proposal",
     "Receipt",
+    "Recovery",
+    "Score",
     "Seat",
+    "Summary",
+    "Tally",
     "User",
     "WeaponProfile",
 ]

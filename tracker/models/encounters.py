@@ -1,12 +1,15 @@
 """A fight and its journal."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from django.db import models
+from django.utils import timezone
 
 from tracker.engine.pending import PENDING, Pending
+from tracker.engine.report import Happening
 from tracker.engine.state import Fight
 from tracker.engine.story import EVENTS, Event, Story
 from tracker.models.campaigns import Campaign
@@ -35,7 +38,9 @@ class Encounter(Record):
     # Copied from the head's state, so that a list need not open it.
     phase = models.CharField(max_length=12, default="preparing")
     standing = models.CharField(max_length=200, blank=True)
-    played = models.DateTimeField(auto_now=True)
+    played = models.DateTimeField(default=timezone.now)
+    # Its place in the campaign's journal.
+    played_on = models.DateField(null=True, blank=True)
 
     @property
     def latest(self) -> "JournalEntry":
@@ -56,6 +61,19 @@ class Encounter(Record):
         entry = self.entries.filter(status=JournalEntry.Status.STANDS, uid=uid).first()
         events = events_in(bytes(entry.events)) if entry else ()
         return next((event.withheld for n, event in enumerate(events) if str(n) == position), None)
+
+    def steps_played(self) -> "models.QuerySet[JournalEntry]":
+        """Those that stand, from the one that began the fight, oldest first."""
+        standing = self.entries.filter(status=JournalEntry.Status.STANDS, pk__gt=self.latest.log_after)
+        return standing.exclude(turn__startswith="preparing").order_by("pk")
+
+    def happenings(self) -> Iterator[Happening]:
+        """The steps that a report needs: the first, and each one that logged anything."""
+        unpack = self.campaign.game.rules.fight_format.unpack
+        steps = self.steps_played().values_list("uid", "in_gm_log", "events", "state")
+        for position, (uid, logged, events, state) in enumerate(steps.iterator(200)):
+            if logged or not position:
+                yield Happening(uid, EVENTS.unpack(bytes(events)), unpack(bytes(state)))
 
     def read_pending(self) -> Pending | None:
         return PENDING.load(self.pending) if self.pending else None
@@ -91,7 +109,7 @@ class JournalEntry(models.Model):
     in_public_log = models.BooleanField()
     # The log shows only entries after this one, so that a reset leaves no trace of the rehearsal.
     log_after = models.PositiveBigIntegerField(default=0)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [models.Index(fields=["encounter", "status", "id"])]
@@ -118,6 +136,9 @@ class Appearance(models.Model):
 
     encounter = models.ForeignKey(Encounter, on_delete=models.CASCADE, related_name="appearances")
     character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="appearances")
+    # Its condition when it came to the fight, and a different one that the GM has since been asked about.
+    brought = models.JSONField(null=True, blank=True)
+    reviewed = models.JSONField(null=True, blank=True)
     before = models.JSONField(null=True, blank=True)
     after = models.JSONField(null=True, blank=True)
 
@@ -126,6 +147,10 @@ class Appearance(models.Model):
 
     def __str__(self) -> str:
         return f"{self.character} in {self.encounter}"
+
+    def differs_from(self, condition: Any) -> bool:
+        read = self.encounter.campaign.game.rules.condition_format.load
+        return condition is None or bool(read(condition) != read(self.character.condition))
 
 
 class Picture(models.Model):

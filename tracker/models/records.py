@@ -1,9 +1,13 @@
 """What every named record has."""
 
+import secrets
 import unicodedata
+from datetime import date
 from typing import Any
 
+from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from tracker.engine import limits
 
@@ -16,13 +20,23 @@ def searchable(text: str) -> str:
     return "".join(character for character in decomposed if not unicodedata.combining(character))
 
 
+def new_id() -> str:
+    """Random, so that it says nothing of how many came before."""
+    return secrets.token_hex(6)
+
+
+def today() -> date:
+    """By this machine's clock. In UTC, an evening's play can be tomorrow."""
+    return timezone.localdate(timezone=settings.LOCAL_ZONE)
+
+
 class Record(models.Model):
     name = models.CharField(max_length=limits.NAME_LENGTH)
     search_name = models.TextField(editable=False)
     notes = models.TextField(blank=True)
     # Records are put away, never deleted, because fights refer to them.
     archived = models.BooleanField(default=False)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         abstract = True

@@ -5,7 +5,7 @@ from django.db import models
 from tracker.engine import limits
 from tracker.engine.state import Armament, Recruit
 from tracker.models.campaigns import Campaign
-from tracker.models.records import Record
+from tracker.models.records import Record, new_id
 
 
 class WeaponProfile(Record):
@@ -14,6 +14,8 @@ class WeaponProfile(Record):
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="weapons")
     profile = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
     stats = models.JSONField()
+    # Names it in fights, and so has to stay the same when a campaign moves to another install.
+    uid = models.CharField(max_length=40, default=new_id)
 
     class Meta:
         ordering = ["search_name", "profile", "pk"]
@@ -22,7 +24,7 @@ class WeaponProfile(Record):
         return f"{self.name} ({self.profile})" if self.profile else self.name
 
     def as_armament(self) -> Armament:
-        return Armament(id=f"w{self.pk}", name=self.name, profile=self.profile, stats=self.stats)
+        return Armament(id=self.uid, name=self.name, profile=self.profile, stats=self.stats)
 
 
 class Character(Record):

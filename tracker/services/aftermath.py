@@ -26,29 +26,33 @@ def _recast(encounter: Encounter, cast: set[int]) -> None:
     if busy := elsewhere.exclude(encounter__phase="ended").first():
         raise Rejected(f"{busy.character} is still in “{busy.encounter}”. End that fight first.")
     encounter.appearances.exclude(character__in=cast).delete()
-    for character_id in sorted(cast - set(encounter.appearances.values_list("character", flat=True))):
-        encounter.appearances.create(character_id=character_id)
+    for character in Character.objects.filter(pk__in=cast).exclude(appearances__encounter=encounter).order_by("pk"):
+        encounter.appearances.create(character=character, brought=character.condition)
 
 
 def _close(encounter: Encounter, fight: Fight[Any]) -> None:
     rules = encounter.campaign.game.rules
-    lasting = {c.record_id: rules.lasting_condition(c) for c in fight.individuals}
+    lasting = {c.record_id: rules.lasting_condition(c) for c in fight.individuals if c.id not in fight.records_kept}
     for appearance in encounter.appearances.select_related("character"):
-        if (condition := lasting[appearance.character_id]) is not None:
-            appearance.before, appearance.after = appearance.character.condition, condition
-            appearance.save()
-            Character.objects.filter(pk=appearance.character_id).update(condition=condition)
+        if (condition := lasting.get(appearance.character_id)) is None:
+            continue
+        if appearance.differs_from(appearance.brought) and appearance.differs_from(appearance.reviewed):
+            raise Rejected(
+                f"{appearance.character}’s record was changed during this fight. Press “End fight” to say which stands."
+            )
+        appearance.before, appearance.after = appearance.character.condition, condition
+        appearance.save()
+        Character.objects.filter(pk=appearance.character_id).update(condition=condition)
 
 
 def _reopen(encounter: Encounter) -> None:
-    read = encounter.campaign.game.rules.condition_format.load
     for appearance in encounter.appearances.select_related("character"):
         character = appearance.character
         if later := character.appearances.filter(pk__gt=appearance.pk).first():
             raise Rejected(f"The ending cannot be undone: {character} has fought in “{later.encounter}” since.")
         if appearance.after is None:
             continue
-        if read(character.condition) != read(appearance.after):
+        if appearance.differs_from(appearance.after):
             raise Rejected(f"The ending cannot be undone: {character} has recovered, or been changed, since.")
         Character.objects.filter(pk=character.pk).update(condition=appearance.before)
         appearance.before = appearance.after = None

@@ -11,8 +11,9 @@ from tracker.engine.game import Game, Sample
 from tracker.engine.play import Command
 from tracker.engine.state import Fight
 from tracker.models import Campaign, Encounter, User
+from tracker.models.records import new_id
 from tracker.services import play, roster
-from tracker.services.encounters import Pick, create_encounter, new_id
+from tracker.services.encounters import Pick, create_encounter
 from tracker.services.requests import Reply
 from tracker.services.writing import writing
 
@@ -65,8 +66,7 @@ def create_sample(gm: User, game: Game) -> Encounter:
     """A campaign with a fight already running."""
     sample = game.sample
     with writing():
-        siblings = gm.campaigns.all()
-        name = roster.copy_name(sample.campaign, siblings) if siblings.filter(name=sample.campaign) else sample.campaign
+        name = roster.free_name(sample.campaign, gm.campaigns.all())
         campaign = create_campaign(gm, name, game, with_library=True)
         roster.stock(campaign, (), sample.characters)
         picks = [Pick(campaign.characters.get(name=e.name), e.side, e.copies, e.hidden) for e in sample.lineup]

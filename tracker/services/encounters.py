@@ -1,8 +1,8 @@
 """Making encounters, and bringing the campaign's characters into them."""
 
-import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 from tracker.engine.commands.roster import Add, Arrival
@@ -11,6 +11,7 @@ from tracker.engine.play import Done
 from tracker.engine.state import SIDE_IDS, Fight
 from tracker.engine.visibility import UNKNOWN
 from tracker.models import Campaign, Character, Encounter
+from tracker.models.records import new_id
 from tracker.services import journal, play
 from tracker.services.requests import Reply
 from tracker.services.roster import copy_name
@@ -23,10 +24,6 @@ class Pick:
     side: str
     copies: int = 1
     hidden: bool = False
-
-
-def new_id() -> str:
-    return secrets.token_hex(6)
 
 
 def _open(campaign: Campaign, fight: Fight[Any], **record: str) -> Encounter:
@@ -80,8 +77,9 @@ def add_combatants(
     play.run(encounter, command, request_id, Reply(roll="rest"))
 
 
-def describe_encounter(encounter: Encounter, *, name: str, notes: str) -> None:
+def describe_encounter(encounter: Encounter, *, name: str, notes: str, played_on: date | None = None) -> None:
     with writing(encounter.campaign_id):
         encounter.refresh_from_db()
         encounter.name, encounter.notes = name, notes
+        encounter.played_on = encounter.played_on and (played_on or encounter.played_on)
         encounter.save()

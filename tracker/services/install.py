@@ -1,18 +1,20 @@
 """Getting a data folder ready to serve from. Every step is safe to repeat."""
 
 import hashlib
-import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+import filelock
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from django.utils import timezone
 
 from tracker.models import User
 from tracker.paths import ASSETS, stored_secret
+from tracker.services import backups
 from tracker.services.writing import Rejected, writing
 
 
@@ -25,23 +27,41 @@ def laptop_gm() -> User:
         return User.objects.get_or_create(username="gm", defaults={"password": "!"})[0]
 
 
-def migrate() -> None:
+@contextmanager
+def sole_use() -> Iterator[None]:
+    """Keeps a second server, or a restore, off this data folder."""
+    lock = filelock.FileLock(settings.DATA_DIR / "server.lock", timeout=0)
+    try:
+        lock.acquire()
+    except filelock.Timeout as error:
+        raise Rejected(f"Roundkeeper is already running on the data in {settings.DATA_DIR}. Stop it first.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def open_data() -> None:
+    """For a command that may run beside the server. It upgrades the data only if nothing else is using it."""
+    if _plan():
+        with sole_use():
+            migrate()
+
+
+def _plan() -> list[Any]:
     executor = MigrationExecutor(connection)
     known, applied = executor.loader.graph.nodes, executor.loader.applied_migrations
     if any(app == "tracker" and (app, name) not in known for app, name in applied):
         raise Rejected("This data was saved by a newer Roundkeeper. Update Roundkeeper to open it.")
-    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    return executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def migrate() -> None:
+    if not _plan():
         return
-    if applied:
-        _back_up(settings.DATA_DIR / "backups" / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3")
+    if connection.vendor == "sqlite" and "django_migrations" in connection.introspection.table_names():
+        backups.back_up(backups.dated("before-upgrade"))
     call_command("migrate", verbosity=0, interactive=False)
-
-
-def _back_up(target: Path) -> None:
-    target.parent.mkdir(exist_ok=True)
-    connection.ensure_connection()
-    with closing(sqlite3.connect(target)) as copy:
-        connection.connection.backup(copy)
 
 
 def collect_static() -> None:

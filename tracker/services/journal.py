@@ -1,14 +1,16 @@
 """Moving a fight's head: forward by a new entry, back by undo, and forward again by redo."""
 
-import secrets
 from typing import Any
+
+from django.db import transaction
 
 from tracker.engine.pending import PENDING, Pending
 from tracker.engine.play import Done
 from tracker.engine.state import Fight
 from tracker.engine.story import EVENTS
 from tracker.models import Campaign, Encounter, JournalEntry
-from tracker.services import aftermath
+from tracker.models.records import new_id, today
+from tracker.services import aftermath, backups, summaries
 from tracker.services.writing import Rejected
 
 Status = JournalEntry.Status
@@ -24,7 +26,7 @@ def append(encounter: Encounter, action: Pending, done: Done[Any]) -> None:
     entry = encounter.entries.create(
         parent=parent,
         log_after=0 if parent is None else parent.pk if is_reset else parent.log_after,
-        uid=secrets.token_hex(6),
+        uid=new_id(),
         turn=done.state.turn,
         actor=action.actor,
         label=done.label,
@@ -64,6 +66,11 @@ def _move_head(encounter: Encounter, entry: JournalEntry) -> None:
         aftermath.keep_records_in_step(encounter, before, after)
     encounter.phase = after.phase
     encounter.standing = _standing(after)
+    encounter.played_on = None if after.phase == "preparing" else encounter.played_on or today()
+    if "ended" in (after.phase, before and before.phase):
+        summaries.rebuild(encounter)
+    if after.phase == "ended":
+        transaction.on_commit(backups.after_fight)
     campaign = encounter.campaign
     if after.phase != "preparing" and campaign.on_table_id != encounter.pk:
         campaign.on_table = encounter

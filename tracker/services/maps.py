@@ -11,8 +11,8 @@ from tracker.engine import limits
 from tracker.engine.commands.mapping import SetMap
 from tracker.engine.maps import Map
 from tracker.models import Encounter
+from tracker.models.records import new_id
 from tracker.services import play
-from tracker.services.encounters import new_id
 from tracker.services.writing import Rejected, writing
 
 LONGEST_EDGE = 4096

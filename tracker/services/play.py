@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from django.utils import timezone
 from pydantic import ValidationError
 
-from tracker.engine.commands.flow import Begin, Cancelled, Reset, RollInitiative
+from tracker.engine.commands.flow import Begin, Cancelled, End, Reset, RollInitiative
 from tracker.engine.commands.roster import Refresh
 from tracker.engine.commands.secrets import RevealRoll
-from tracker.engine.documents import Format
+from tracker.engine.documents import Format, Json
 from tracker.engine.pending import PENDING, Pending
 from tracker.engine.play import Command, Done, Needs, Refused, step, step_with_app_dice
 from tracker.engine.prompts import Answer, BadAnswer, ChoicePrompt, DicePrompt, Prompt
@@ -44,13 +45,26 @@ def run(
     )
 
 
+def end_fight(
+    encounter: Encounter, end: End, answers: dict[str, Answer], reviewed: dict[int, Json], request_id: str
+) -> None:
+    """With the aftermath decided. `reviewed` has, by character, the changed condition that the GM was asked about."""
+
+    def change(fresh: Encounter) -> None:
+        for character_id, condition in reviewed.items():
+            fresh.appearances.filter(character=character_id).update(reviewed=condition)
+        _continue(fresh, Pending(id=request_id, command=end.model_dump(mode="json"), answers=answers), None, THE_GM)
+
+    _once(encounter, request_id, change)
+
+
 def _once(stale: Encounter, request_id: str, change: Callable[[Encounter], None]) -> None:
     with writing(stale.campaign_id):
         encounter = Encounter.objects.select_related("campaign", "head").get(pk=stale.pk)
         if encounter.receipts.filter(request_id=request_id).exists():
             return
         change(encounter)
-        encounter.revision += 1
+        encounter.revision, encounter.played = encounter.revision + 1, timezone.now()
         encounter.save()
         encounter.receipts.create(request_id=request_id)
 

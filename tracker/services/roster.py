@@ -8,6 +8,7 @@ from django.db.models import F, QuerySet
 from tracker.engine import limits
 from tracker.engine.game import StockCharacter, StockWeapon
 from tracker.models import Campaign, Character, Encounter, WeaponProfile
+from tracker.models.records import new_id
 from tracker.services.writing import Rejected, writing
 
 
@@ -83,7 +84,7 @@ def duplicate_character(original: Character) -> Character:
 def duplicate_weapon(original: WeaponProfile) -> WeaponProfile:
     with writing():
         copy = WeaponProfile.objects.get(pk=original.pk)
-        save_as_new(copy, name=copy_name(original.name, original.campaign.weapons.all()), archived=False)
+        save_as_new(copy, name=copy_name(original.name, original.campaign.weapons.all()), archived=False, uid=new_id())
     return copy
 
 
@@ -102,6 +103,10 @@ def save_as_new(record: Character | WeaponProfile, **changes: Any) -> None:
     for field, value in changes.items():
         setattr(record, field, value)
     record.save()
+
+
+def free_name(name: str, siblings: QuerySet[Any]) -> str:
+    return copy_name(name, siblings) if siblings.filter(name=name).exists() else name
 
 
 def copy_name(name: str, siblings: QuerySet[Any]) -> str:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
 
 # Threads queue here, which is fairer and quicker than SQLite's sleeping retries.
 _write_lock = threading.RLock()
@@ -22,11 +22,26 @@ class Rejected(Exception):
 
 
 @contextmanager
-def writing(campaign_id: int | None = None) -> Iterator[None]:
+def writing(campaign_id: int | None = None, *, announce: bool = True) -> Iterator[None]:
     with _write_lock, transaction.atomic():
         yield
-        if campaign_id is not None:
+        if campaign_id is not None and announce:
             transaction.on_commit(lambda: _announce(campaign_id))
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """One unchanging view of the database for a long read. It holds up no writer."""
+    if connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        # Django's own transactions take SQLite's write lock at once.
+        cursor.execute("BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
 
 
 def _announce(campaign_id: int) -> None:

@@ -1,6 +1,19 @@
 from django.urls import path
 
-from tracker.web.views import campaigns, encounters, errors, fight, home, invite, maps, players, roster, seats
+from tracker.web.views import (
+    campaigns,
+    chronicle,
+    encounters,
+    errors,
+    fight,
+    home,
+    invite,
+    maps,
+    players,
+    roster,
+    seats,
+    transfer,
+)
 
 handler400 = errors.bad_request
 handler404 = errors.not_found
@@ -27,6 +40,19 @@ urlpatterns = [
     path("campaigns/<int:pk>/weapons/new/", roster.new_weapon, name="weapon-new"),
     path("campaigns/<int:pk>/encounters/", encounters.index, name="encounters"),
     path("campaigns/<int:pk>/encounters/new/", encounters.create, name="encounter-new"),
+    path("campaigns/<int:pk>/journal/", chronicle.journal, name="journal"),
+    path("campaigns/<int:pk>/journal/new/", chronicle.new_note, name="note-new"),
+    path("campaigns/<int:pk>/journal/<int:note_id>/", chronicle.edit_note, name="note-edit"),
+    path("campaigns/<int:pk>/statistics/", chronicle.statistics, name="statistics"),
+    path("campaigns/<int:pk>/cards/", chronicle.cards, name="cards"),
+    path("campaigns/import/", transfer.import_archive, name="campaign-import"),
+    path("campaigns/<int:pk>/import/", transfer.page, name="transfer"),
+    path("campaigns/<int:pk>/export/", transfer.export_archive, name="campaign-export"),
+    *(
+        path(f"campaigns/<int:pk>/{name}.csv", transfer.table, {"name": name}, name=f"{name}-csv")
+        for name in ("characters", "weapons", "statistics")
+    ),
+    path("characters/<int:pk>/", chronicle.character, name="character"),
     path("characters/<int:pk>/edit/", roster.edit_character, name="character-edit"),
     path("characters/<int:pk>/duplicate/", roster.duplicate_character, name="character-duplicate"),
     path("characters/<int:pk>/archive/", roster.archive_character, name="character-archive"),
@@ -37,6 +63,9 @@ urlpatterns = [
     path("encounters/<int:pk>/screen/", fight.screen, name="fight-screen"),
     path("encounters/<int:pk>/stream/", fight.stream, name="fight-stream"),
     path("encounters/<int:pk>/history/", fight.history, name="fight-history"),
+    path("encounters/<int:pk>/end/", encounters.end, name="fight-end"),
+    path("encounters/<int:pk>/report/", chronicle.report, name="report"),
+    path("encounters/<int:pk>/recap/", chronicle.report, {"for_gm": False}, name="recap"),
     path("encounters/<int:pk>/edit/", encounters.edit, name="encounter-edit"),
     path("encounters/<int:pk>/archive/", encounters.archive, name="encounter-archive"),
     path("encounters/<int:pk>/add/", encounters.add, name="fight-add"),
@@ -65,6 +94,8 @@ urlpatterns = [
     path("play/<int:pk>/pick-up/<slug:who>/", players.pick_up, name="seat-pick-up"),
     path("join/<slug:token>/", players.join, name="join"),
     path("play/<int:pk>/", players.seat_page, name="seat"),
+    path("play/<int:pk>/record/", chronicle.seat_record, name="seat-record"),
+    path("play/<int:pk>/record/<slug:slug>/", chronicle.seat_recap, name="seat-recap"),
     path("play/<int:pk>/seat/", players.change_seat, name="seat-change"),
     path("play/<int:pk>/stream/", players.seat_stream, name="seat-stream"),
     path("table/<slug:token>/", players.table_page, name="table"),

@@ -118,8 +118,10 @@ class Reset(Command):
 class End(Command):
     phases: ClassVar[tuple[Phase, ...]] = ("initiative", "running")
     kind: Literal["end"] = "end"
+    records_kept: tuple[str, ...] = ()
 
     def run(self, play: AnyPlay) -> None:
+        play.fight = replace(play.fight, records_kept=self.records_kept)
         play.label = "ending the fight"
         finish(play)
 

@@ -2,16 +2,13 @@ import threading
 import webbrowser
 from typing import Any
 
-import filelock
 from django.conf import settings
 from django.core.management.base import CommandParser
-from django.db import DatabaseError
 from django.urls import reverse
 
 from tracker.live import network, server
 from tracker.management.base import DataCommand
-from tracker.services import install
-from tracker.services.writing import Rejected
+from tracker.services import backups, install
 
 # Fixed, so that links and QR codes last from week to week.
 DEFAULT_PORT = 8742
@@ -27,18 +24,12 @@ class Command(DataCommand):
 
     def handle(self, *args: Any, host: str, port: int, no_browser: bool, **options: Any) -> None:
         try:
-            with (
-                server.listen(host, port) as listener,
-                filelock.FileLock(settings.DATA_DIR / "server.lock", timeout=0),
-            ):
+            with server.listen(host, port) as listener, install.sole_use():
                 install.migrate()
                 install.collect_static()
+                backups.start_automatic()
                 server.run(listener, lambda: self._announce(host, listener.getsockname()[1], no_browser))
-        except filelock.Timeout as error:
-            raise SystemExit(f"Roundkeeper is already running on the data in {settings.DATA_DIR}.") from error
-        except DatabaseError as error:
-            raise SystemExit(f"Cannot open the database in {settings.DATA_DIR}: {error}.") from error
-        except (server.CannotListen, Rejected) as error:
+        except server.CannotListen as error:
             raise SystemExit(str(error)) from error
 
     def _announce(self, host: str, port: int, no_browser: bool) -> None:

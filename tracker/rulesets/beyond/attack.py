@@ -9,7 +9,7 @@ from tracker.engine.effects import modifiers_from
 from tracker.engine.modifiers import Modifier, overruled
 from tracker.engine.prompts import Answer, DicePrompt
 from tracker.engine.state import Weapon
-from tracker.engine.story import Chance, Line, Odds, Outcome, Span, Story, percent, signed
+from tracker.engine.story import Chance, Line, Odds, Outcome, Span, Story, blow, percent, signed
 from tracker.engine.visibility import Eyes
 from tracker.rulesets.beyond.attempts import Attempt, career_for, personal_modifiers, sheet_terms
 from tracker.rulesets.beyond.damage import TONES, at_step, named, step_causes, worsened
@@ -127,7 +127,8 @@ class Attack(Action):
                 last_career=plan.career.name if plan.career else actor.last_career,
             )
         )
-        facts = {"attacker": actor.id, "target": target.id, "harm": steps, "chances": plan.chances()}
+        landed = blow(target.id, hit=steps > 0, wounds=after.wound - target.wound, rolled=steps, chances=plan.chances())
+        facts = {"attacker": actor.id, "blows": [landed]}
         told = play.tell("attack", lambda eyes: self._story(eyes, plan, answer), about=[actor, target], facts=facts)
         if not told and not target.hidden and after.wound != target.wound:
             play.say_of_health("struck", target, f" is hit: {target.wound.label} → ", named(after.wound))

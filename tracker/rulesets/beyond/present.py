@@ -16,7 +16,7 @@ from tracker.engine.controls import (
     emptying,
     order_for,
 )
-from tracker.engine.game import Presenter
+from tracker.engine.game import Gauge, Presenter, Result
 from tracker.engine.story import Span, count
 from tracker.engine.visibility import GM, Eyes
 from tracker.rulesets.beyond import compose
@@ -36,7 +36,7 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
             Cell(lit, f"Set to {Wound(Wound.DOWN - left).label}", setting(Wound(Wound.DOWN - left)))
             for lit, left in emptying(Wound.DOWN - combatant.wound, Wound.DOWN)
         )
-        word = "Dead" if combatant.dead else combatant.wound.label
+        word = self.gauge(combatant).word
         track = Track(shape="bar", name="Wound Track", cells=cells, spoken=word, text=word, tone=TONES[combatant.wound])
         tags = [
             *([Tag("Aiming", "good")] if combatant.aim else []),
@@ -83,6 +83,19 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
 
     def shift_name(self, value: int) -> str:
         return shift_name(value)
+
+    def gauge(self, combatant: Fighter) -> Gauge:
+        word = "Dead" if combatant.dead else combatant.wound.label
+        return Gauge(Wound.DOWN - combatant.wound, int(Wound.DOWN), word, TONES[combatant.wound])
+
+    def result(self, fight: BeyondFight) -> Result:
+        members = {side.id: [c for c in fight.combatants if c.side == side.id] for side in fight.sides}
+        standing = {side: sum(c.able for c in group) for side, group in members.items() if group}
+        left = [side for side, number in standing.items() if number]
+        counts = ", ".join(f"{fight.side_name(s)} {number} of {len(members[s])}" for s, number in standing.items())
+        winner = left[0] if len(left) == 1 else ""
+        headline = f"Won by {fight.side_name(winner)}" if winner else "Undecided"
+        return Result(text=f"{headline}. Standing: {counts or 'nobody'}", winner=winner, scores={})
 
     def questions(self, fight: BeyondFight) -> tuple[Field, ...]:
         return tuple(

@@ -90,6 +90,7 @@ def _fate(fighter: Fighter) -> ChoicePrompt:
     return ChoicePrompt(
         key=f"fate.{fighter.id}",
         owner="",
+        about=fighter.id,
         label=f"{fighter.called} is Down. What becomes of them?",
         options=(Option("wounded", "Wounded"), Option("dead", "Dead")),
         default=("wounded",),

@@ -3,13 +3,24 @@
 import re
 
 from tracker.engine import limits
-from tracker.rulesets.beyond.sheets import MOST_LIST_ITEMS, MOST_RATING, Career, Trait
+from tracker.engine.spelling import plain_figures, read_whole, read_word
+from tracker.rulesets.beyond.sheets import MOST_LIST_ITEMS, MOST_RATING, Career, Condition, Trait, Wound
+
+
+def read_rating(text: str) -> int:
+    return read_whole(text, -MOST_RATING, MOST_RATING)
+
+
+def read_condition(text: str) -> Condition:
+    conditions = {wound.name.lower(): Condition(wound=wound) for wound in Wound}
+    conditions |= {"shaken": conditions["stunned"], "dead": Condition(wound=Wound.DOWN, dead=True)}
+    return read_word(text, conditions, "Healthy, Stunned, Wounded, Down or Dead")
 
 
 def read_careers(text: str) -> tuple[Career, ...]:
     careers = []
-    for item in _items(text, r"[,;\n]", "Careers"):
-        match = re.fullmatch(r"(.*?[^\s\d(:+-])[\s(:]*([+-]?[0-9]{1,3})\)?", item.replace("−", "-"))
+    for item in _items(text, r"[,;|\n]", "Careers"):
+        match = re.fullmatch(r"(.*?[^\s\d(:+-])[\s(:]*([+-]?[0-9]{1,3})\)?", re.sub("[−–]", "-", item))
         if not match:
             raise ValueError(f"“{item}” needs a name and a rating, such as “Marine 1”.")
         if re.search(r"\s[(+-]?[0-9]+\)?\s", match[1]):
@@ -37,7 +48,7 @@ def read_names(text: str) -> tuple[str, ...]:
 
 
 def read_bands(text: str) -> tuple[int, int, int, int]:
-    numbers = re.split(r"[\s,;/]+", text.strip())
+    numbers = re.split(r"[\s,;/|-]+", plain_figures(text))
     if len(numbers) != 4 or not all(re.fullmatch(r"[0-9]{1,3}", number) for number in numbers):
         raise ValueError(
             "Give four whole numbers: where Point Blank, Short, Medium and Long end, such as 1, 6, 12, 24."

@@ -2,6 +2,7 @@
 
 from tracker.engine.game import Game
 from tracker.engine.maps import Map, resized
+from tracker.rulesets.flashpoint.columns import FlashpointColumns
 from tracker.rulesets.flashpoint.library import LIBRARY, SAMPLE
 from tracker.rulesets.flashpoint.present import FlashpointPresenter
 from tracker.rulesets.flashpoint.rulebook import rulebook
@@ -13,6 +14,7 @@ GAME = Game(
     short_title="Flashpoint",
     blurb="A skirmish with miniatures: opposed d8 pools, headshots, shields and armour. This is an unofficial aid.",
     library=LIBRARY,
+    columns=FlashpointColumns(),
     sample=SAMPLE,
     blank_map=Map(kind="square", terrain=resized((), 8, 8)),
     rulebook=rulebook,

@@ -9,7 +9,7 @@ from tracker.engine import limits
 from tracker.engine.grids import Space
 from tracker.engine.maps import WALL
 from tracker.engine.prompts import ChoicePrompt, Option
-from tracker.engine.story import Outcome, Span, Story
+from tracker.engine.story import Outcome, Span, Story, blow
 from tracker.engine.visibility import Eyes
 from tracker.rulesets.flashpoint.attack import WeaponAction, gun_of, out_of_range
 from tracker.rulesets.flashpoint.cubes import DIRECTIONS, MOST_LEVEL, Cube, cube_of, models_in
@@ -195,8 +195,8 @@ def _explode(play: MatchPlay, actor: Model, weapon: Arm, caught: list[Model], no
             outcomes=outcomes or (Outcome((Span("Nobody is caught"),)),),
         )
 
-    harm = {done.before.id: done.wounds_taken for _, _, done in struck}
-    told = play.tell("explosion", story, about=[actor], facts={"attacker": actor.id, "harm": harm})
+    blows = [blow(done.before.id, hit=done.hits > 0, wounds=done.wounds_taken) for _, _, done in struck]
+    told = play.tell("explosion", story, about=[actor], facts={"attacker": actor.id, "blows": blows})
     for plan, _, done in struck:
         if not told:
             tell_damage_alone(play, done)

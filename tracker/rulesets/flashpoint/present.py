@@ -20,7 +20,7 @@ from tracker.engine.controls import (
     emptying,
     order_for,
 )
-from tracker.engine.game import Presenter
+from tracker.engine.game import Gauge, Presenter, Result
 from tracker.engine.grids import Space
 from tracker.engine.play import Command
 from tracker.engine.prompts import Option
@@ -35,7 +35,7 @@ from tracker.rulesets.flashpoint.forced import Fall
 from tracker.rulesets.flashpoint.gear import DropItem, TakeItem
 from tracker.rulesets.flashpoint.keywords import ITEMS, by_hand
 from tracker.rulesets.flashpoint.overrides import STATE_NAMES, SetHealth, SetLevel, SetShields, SetState
-from tracker.rulesets.flashpoint.scoring import playing_sides, verdict
+from tracker.rulesets.flashpoint.scoring import playing_sides, verdict, winner
 from tracker.rulesets.flashpoint.sheets import Settings, Sheet, WeaponStats
 from tracker.rulesets.flashpoint.state import Match, Model
 from tracker.rulesets.flashpoint.turns import Activate
@@ -131,6 +131,15 @@ class FlashpointPresenter(Presenter[Match, Model]):
 
     def verdict(self, fight: Match) -> str:
         return verdict(fight)
+
+    def gauge(self, combatant: Model) -> Gauge:
+        left, full = combatant.health_left, combatant.sheet.health
+        return Gauge(left, full, f"{left}/{full}" if left else "Dead", health_tone(left, full))
+
+    def result(self, fight: Match) -> Result:
+        scores = {side: fight.team(side).score for side in playing_sides(fight)}
+        line = ", ".join(f"{fight.side_name(side)} {score}" for side, score in scores.items())
+        return Result(text=f"{verdict(fight)}: {line}", winner=winner(fight), scores=scores)
 
     def side_fields(self, fight: Match, side: str, eyes: Eyes) -> tuple[Field, ...]:
         return present_match.side_fields(fight, side, eyes)

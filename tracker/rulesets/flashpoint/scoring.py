@@ -34,11 +34,16 @@ def is_decided(match: Match) -> bool:
     return _wiped_out(match) or any(0 < target <= match.team(side).score for side in playing_sides(match))
 
 
-def verdict(match: Match) -> str:
+def winner(match: Match) -> str:
+    """Empty for a draw."""
     sides = _survivors(match) if _wiped_out(match) else playing_sides(match)
     best = max((match.team(side).score for side in sides), default=0)
     leaders = [side for side in sides if match.team(side).score == best]
-    return f"{match.side_name(leaders[0])} wins" if len(leaders) == 1 else "A draw"
+    return leaders[0] if len(leaders) == 1 else ""
+
+
+def verdict(match: Match) -> str:
+    return f"{match.side_name(side)} wins" if (side := winner(match)) else "A draw"
 
 
 def award(play: MatchPlay, side: str, points: int, reason: str) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tracker.engine.modifiers import Modifier
 from tracker.engine.prompts import ChoicePrompt, Option
-from tracker.engine.story import Span, Story
+from tracker.engine.story import Span, Story, blow
 from tracker.engine.visibility import PLAYERS, Eyes
 from tracker.rulesets.flashpoint import command_dice
 from tracker.rulesets.flashpoint.cubes import cube_mates, cube_of, models_in
@@ -109,17 +109,9 @@ def strike(play: MatchPlay, key: str, attacker: Model, weapon: Arm, plan: Plan, 
             odds=forecast.odds() if everything else None,
         )
 
-    told = play.tell(
-        "attack",
-        story,
-        about=[attacker, target],
-        facts={
-            "attacker": attacker.id,
-            "target": target.id,
-            "harm": done.wounds_taken,
-            "chances": list(forecast.wounds),
-        },
-    )
+    wounds = done.wounds_taken
+    landed = blow(target.id, hit=done.hits > 0, wounds=wounds, rolled=wounds, chances=forecast.wounds)
+    told = play.tell("attack", story, about=[attacker, target], facts={"attacker": attacker.id, "blows": [landed]})
     if not told:
         tell_damage_alone(play, done)
     suffer(play, plan, done, blame)

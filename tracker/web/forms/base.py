@@ -50,6 +50,22 @@ def name_field(label: str = "Name", *, required: bool = True, help_text: str = "
     return forms.CharField(label=label, max_length=limits.NAME_LENGTH, required=required, help_text=help_text)
 
 
+class WholeField(forms.IntegerField):
+    """Takes a number in every spelling that the importers do."""
+
+    widget = forms.TextInput
+
+    def __init__(self, reader: Callable[[str], int], **options: Any) -> None:
+        super().__init__(**options)
+        self.reader = reader
+
+    def to_python(self, value: Any) -> int | None:
+        try:
+            return self.reader(str(value)) if value not in self.empty_values else None
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from error
+
+
 class ReadField(forms.CharField):
     """Text that one of a game's readers turns into a value."""
 

@@ -1,11 +1,13 @@
 """Beyond's forms."""
 
 import secrets
+from functools import partial
 from typing import Any
 
 from crispy_forms.layout import HTML, Fieldset
 from django import forms
 
+from tracker.engine.spelling import read_whole
 from tracker.rulesets.beyond.sheets import (
     MOST_ATTRIBUTES,
     MOST_RATING,
@@ -16,15 +18,15 @@ from tracker.rulesets.beyond.sheets import (
     WeaponStats,
     Wound,
 )
-from tracker.rulesets.beyond.spelling import read_bands, read_careers, read_names, read_traits
-from tracker.web.forms.base import DocumentForm, ReadField, name_field, side_by_side
+from tracker.rulesets.beyond.spelling import read_bands, read_careers, read_condition, read_names, read_traits
+from tracker.web.forms.base import DocumentForm, ReadField, WholeField, name_field, side_by_side
 
 BANDS_HELP = "Where Point Blank, Short, Medium and Long end, in spaces."
 SPARE_ATTRIBUTES = 2
 
 
 def _rating(label: str, least: int = -MOST_RATING, help_text: str = "") -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=least, max_value=MOST_RATING, help_text=help_text)
+    return WholeField(partial(read_whole, least=least, most=MOST_RATING), label=label, help_text=help_text)
 
 
 def _traits(label: str, example: str) -> ReadField:
@@ -134,7 +136,7 @@ class ConditionForm(DocumentForm[Condition]):
         label="Wound Track",
         choices=[*((wound.name.lower(), wound.label) for wound in Wound), ("dead", "Dead")],
         show_hidden_initial=True,
-        help_text="What it brings to its next fight. Record a recovery here.",
+        help_text="What it brings to its next fight.",
     )
 
     def prepare(self) -> None:
@@ -144,8 +146,7 @@ class ConditionForm(DocumentForm[Condition]):
         return [side_by_side("wound", wide=True)]
 
     def value(self) -> Condition:
-        word = self.cleaned_data["wound"]
-        return Condition(wound=Wound.DOWN, dead=True) if word == "dead" else Condition(wound=Wound[word.upper()])
+        return read_condition(self.cleaned_data["wound"])
 
 
 class WeaponForm(DocumentForm[WeaponStats]):

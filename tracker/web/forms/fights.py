@@ -12,8 +12,9 @@ from tracker.engine.commands.conditions import MOST_VALUE, AddEffect
 from tracker.engine.game import Game
 from tracker.engine.state import SIDE_IDS, Armament, Combatant, Fight, Side
 from tracker.models import Campaign, Character
+from tracker.models.records import new_id
 from tracker.queries.records import Listed, listed_characters, matching
-from tracker.services.encounters import Pick, new_id
+from tracker.services.encounters import Pick
 from tracker.web.forms.base import PartForm, name_field, side_by_side
 
 MOST_LISTED = 120

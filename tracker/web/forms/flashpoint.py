@@ -1,17 +1,18 @@
 """Flashpoint's forms."""
 
+from functools import partial
 from typing import Any
 
 from crispy_forms.layout import Fieldset
 from django import forms
 
 from tracker.rulesets.flashpoint.sheets import MOST_VALUE, Condition, Settings, Sheet, WeaponStats
-from tracker.rulesets.flashpoint.spelling import read_keywords, read_number_to_roll, read_range, read_speed
-from tracker.web.forms.base import DocumentForm, ReadField, side_by_side
+from tracker.rulesets.flashpoint.spelling import read_keywords, read_number_to_roll, read_range, read_speed, read_value
+from tracker.web.forms.base import DocumentForm, ReadField, WholeField, side_by_side
 
 
 def _number(label: str, least: int = 0) -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=least, max_value=MOST_VALUE)
+    return WholeField(partial(read_value, least=least), label=label)
 
 
 def _keywords(example: str) -> ReadField:

@@ -17,16 +17,21 @@ class NameForm(PartForm):
     name = name_field()
 
 
-class NotesForm(PartForm):
-    notes = forms.CharField(required=False, widget=forms.Textarea({"rows": 3}), help_text="Only GMs see these.")
+class NotesField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, **options)
 
-    def clean_notes(self) -> str:
-        notes: str = self.cleaned_data["notes"].replace("\r\n", "\n")
+    def clean(self, value: Any) -> str:
+        notes: str = super().clean(value).replace("\r\n", "\n")
         if len(notes) > limits.NOTES_LENGTH:
             raise forms.ValidationError(
                 f"Notes hold {limits.NOTES_LENGTH:,} characters, and these have {len(notes):,}."
             )
         return notes
+
+
+class NotesForm(PartForm):
+    notes = NotesField(widget=forms.Textarea({"rows": 3}), help_text="Only GMs see these.")
 
 
 class NewCampaignForm(NameForm):

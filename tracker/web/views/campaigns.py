@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from tracker.models import Character
+from tracker.queries import chronicle
 from tracker.queries.records import listed_characters
 from tracker.rulesets import GAMES
 from tracker.services import campaigns
@@ -33,6 +34,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "resume": encounters.filter(phase__in=("initiative", "running")).first(),
         "party": listed_characters(campaign, party),
         "encounters": encounters[:8],
+        "entries": chronicle.journal(campaign, None, for_gm=True)[1][:3],
         "templates": characters.filter(kind=Character.Kind.TEMPLATE).count(),
         "weapons": campaign.weapons.filter(archived=False).count(),
     }

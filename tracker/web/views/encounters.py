@@ -8,9 +8,11 @@ from django.views.decorators.http import require_POST
 
 from tracker.engine.commands.roster import Edit, PickUp, SetSides
 from tracker.engine.state import Combatant, Fight
+from tracker.queries.aftermath import review
 from tracker.services import encounters, play
 from tracker.web import access
 from tracker.web.forms import game_forms
+from tracker.web.forms.chronicle import AftermathForm, PlayedOnForm
 from tracker.web.forms.fights import CombatantForm, CombatantWeaponsForm, EffectForm, LineupForm, PickUpForm, SidesForm
 from tracker.web.forms.records import NameForm, NotesForm
 from tracker.web.views.shared import close_dialog, dialog, list_page, posted, saved, set_archived
@@ -40,11 +42,30 @@ def create(request: HttpRequest, pk: int) -> HttpResponse:
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     encounter, data = access.encounter(request, pk), posted(request)
     name, notes = NameForm(data, initial={"name": encounter.name}), NotesForm(data, initial={"notes": encounter.notes})
+    forms = [
+        name,
+        *([PlayedOnForm(data, initial={"played_on": encounter.played_on})] if encounter.played_on else []),
+        notes,
+    ]
+
+    def save() -> None:
+        encounters.describe_encounter(encounter, **{k: v for form in forms for k, v in form.cleaned_data.items()})
+
+    if saved(forms, save):
+        return close_dialog(request, encounter)
+    return dialog(request, "encounters/form.html", {"title": "Name and notes", "forms": forms})
+
+
+def end(request: HttpRequest, pk: int) -> HttpResponse:
+    encounter = access.encounter(request, pk)
+    if encounter.phase == "ended" and request.method == "POST":
+        return close_dialog(request, encounter)
+    form = AftermathForm(posted(request), review=review(encounter))
     if saved(
-        [name, notes], lambda: encounters.describe_encounter(encounter, **name.cleaned_data, **notes.cleaned_data)
+        [form], lambda: play.end_fight(encounter, form.command(), form.answers(), form.reviewed(), form.request_id)
     ):
         return close_dialog(request, encounter)
-    return dialog(request, "encounters/form.html", {"title": "Name and notes", "forms": [name, notes]})
+    return dialog(request, "encounters/aftermath.html", {"title": "End the fight?", "form": form})
 
 
 @require_POST

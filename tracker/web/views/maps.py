@@ -6,10 +6,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from tracker.models import Encounter
+from tracker.models.records import new_id
 from tracker.queries.maps import terrain_of, version_of
 from tracker.queries.players import fight_on_table
 from tracker.services import maps
-from tracker.services.encounters import new_id
 from tracker.web import access
 from tracker.web.forms.maps import MapForm
 from tracker.web.views.shared import close_dialog, dialog, posted, saved

@@ -1,5 +1,6 @@
 """Steps that many views take."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
 from django_htmx.http import trigger_client_event
 
 from tracker.models import Campaign, Character, Encounter, WeaponProfile
@@ -51,6 +53,16 @@ def set_archived(request: HttpRequest, record: Campaign | Character | WeaponProf
         messages.success(
             request, f"{record} is archived. Tick “Archived” to find it." if archived else f"{record} is back."
         )
+
+
+def download(content: bytes, filename: str, content_type: str) -> HttpResponse:
+    response = HttpResponse(content, content_type=f"{content_type}; charset=utf-8")
+    response.headers["Content-Disposition"] = content_disposition_header(True, safe_filename(filename)) or ""
+    return response
+
+
+def safe_filename(name: str) -> str:
+    return re.sub(r"[^\w .,'()+-]", "_", name).lstrip(". ")
 
 
 def dialog(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:

@@ -1,0 +1,15 @@
+// The pages around the fights work without this.
+
+import { checkUploadSizes } from "./uploads.js";
+
+checkUploadSizes((input, text) => {
+  input.setCustomValidity(text);
+  input.reportValidity();
+  for (const type of ["change", "blur"]) input.addEventListener(type, () => input.setCustomValidity(""), { once: true });
+});
+
+document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-print]")) print();
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});

@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+from tests.importers.files import CATALOGUE, CLUB, LANCE, ROSTER, ROSTER_JSON, SYSTEM, as_xml, read, trooper, zipped
+from tracker.engine.columns import BadFile
+
+CARD = {"speed": "2-3", "ranged": 4, "fight": 5, "survive": 5, "armour": 1, "health": 3}
+CARD["keywords"] = ["Energy Shield (2)", "Scout", "Evade"]
+WEAPONS = [
+    {"name": "Arc Lance", "profile": "ranged", "range": 7, "ap": 4, "keywords": ["Lethal (2)", "Two-Use"]},
+    {"name": "Club", "profile": "", "range": "CC", "ap": 0, "keywords": []},
+]
+
+
+@pytest.mark.parametrize("content", [ROSTER_JSON, as_xml(ROSTER), zipped(as_xml(ROSTER))], ids=["json", "ros", "rosz"])
+def test_a_roster_gives_each_model_with_what_it_carries(content):
+    result = read(content)
+    assert result["characters"] == [
+        {"name": "Sarge", **CARD, "weapons": ["Arc Lance", "Club"]},
+        {"name": "Trooper", **CARD, "weapons": ["Club"]},
+    ]
+    assert result["weapons"] == WEAPONS
+    (warning,) = result["warnings"]
+    assert "there are 2 of these" in warning
+
+
+def test_namesakes_with_other_gear_are_told_apart():
+    result = read(json.dumps({"roster": {"forces": [{"selections": [trooper(CLUB), trooper(LANCE)]}]}}))
+    assert [(c["name"], c["weapons"]) for c in result["characters"]] == [
+        ("Trooper", ["Club"]),
+        ("Trooper (2)", ["Arc Lance"]),
+    ]
+
+
+@pytest.mark.parametrize("form", [as_xml, json.dumps, lambda document: zipped(as_xml(document))])
+def test_a_catalogue_and_its_system_give_each_unit_its_default_weapons_only(form):
+    result = read(form(CATALOGUE), form(SYSTEM))
+    (unit,) = result["characters"]
+    assert {**unit, "weapons": sorted(unit["weapons"])} == {
+        "name": "Trooper (Arc Lance)",
+        **CARD,
+        "weapons": ["Arc Lance", "Club"],
+    }
+    assert sorted(weapon["name"] for weapon in result["weapons"]) == ["Arc Lance", "Club", "Extra"]
+    assert "1 of type “Item”" in result["warnings"][0]
+
+
+def test_a_catalogue_alone_says_what_is_missing():
+    assert ".gst" in read(as_xml(CATALOGUE))["warnings"][-1]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"roster": {"gameSystemName": "Frostgrave"}}', "is for “Frostgrave”"),
+        ('<!DOCTYPE r [<!ENTITY a "aaaa">]><roster>&a;</roster>', "entities"),
+        ("<roster>" + "<a>" * 5000, "nested too deeply"),
+        ('{"roster":' + "[" * 100_000, "nested too deeply"),
+        (as_xml(ROSTER)[:300], "damaged"),
+        ('{"other": 1}', "not a BattleScribe"),
+        (ROSTER_JSON.replace("4+", "12+"), "“Sarge”, Ranged"),
+    ],
+    ids=range(7),
+)
+def test_a_refusal_names_the_cause(content, message):
+    with pytest.raises(BadFile, match=message):
+        read(content)

@@ -1,0 +1,179 @@
+import io
+import json
+import zipfile
+from random import Random
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+from django.urls import reverse
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.importers.files import PARTY, SQUAD, as_text
+from tests.importers.test_any_bytes import EDITS, edited
+from tests.markup import Markup, form_values
+from tests.monkey import play_one
+from tests.screens import GmScreen, make_character
+from tests.services.test_records_in_fights import submit
+from tracker.engine.commands.flow import End
+from tracker.models import Campaign, User
+from tracker.models.lines import roster_of
+from tracker.services import archives, campaigns, imports, maps, roster, verify
+from tracker.services.writing import Rejected
+
+AWKWARD = ["K'tar", "Zoë", "李", "<b>Bo</b>", "=1+1", "@home", "-Dash", "'Tis", "007", "2-3", "March 5", 'A "b", c; d']
+
+
+def preview(gm, campaign, content):
+    return gm.post(
+        reverse("transfer", args=[campaign.pk]), {"files": SimpleUploadedFile("party.csv", content.encode())}
+    )
+
+
+def confirm(gm, campaign, response):
+    return gm.post(reverse("transfer", args=[campaign.pk]), form_values(response))
+
+
+def test_nothing_changes_before_the_preview_is_accepted_and_accepting_twice_adds_once(gm, beyond):
+    make_character(beyond, "okoro", morphotype="Heavyworlder")
+    before, shown = roster_of(beyond), preview(gm, beyond, PARTY)
+    assert all(words in Markup(shown.text).text for words in ("2 to add, 1 to update", "melee: “0” → “2”", "“Harpoon”"))
+    assert roster_of(beyond) == before
+    assert confirm(gm, beyond, shown).status_code == 302
+    assert "imported already" in confirm(gm, beyond, shown).text
+    (okoro,) = (line for line in roster_of(beyond).characters if line.kind == "player")
+    assert (okoro.name, okoro.condition.label, okoro.sheet.morphotype) == ("Okoro", "Wounded", "Heavyworlder")
+    assert beyond.characters.get(name="Thug").weapons.get().name == "Harpoon"
+
+
+def test_a_bad_file_changes_nothing_and_pasted_cells_stay(gm, beyond):
+    before, pasted = roster_of(beyond), PARTY.replace("-1", "lots")
+    page = Markup(gm.post(reverse("transfer", args=[beyond.pk]), {"pasted": pasted}).text).text
+    assert "row 3, Presence: “lots”" in page
+    assert "Pirate 0,Harpoon" in page
+    assert roster_of(beyond) == before
+
+
+def test_a_failure_half_way_imports_nothing(beyond, monkeypatch):
+    before = roster_of(beyond)
+    monkeypatch.setattr(roster, "save_character", lambda *args, **values: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        imports.apply([("party", PARTY.encode())], beyond)
+    assert roster_of(beyond) == before
+
+
+def test_a_preview_that_the_campaign_has_overtaken_is_shown_again(gm, beyond):
+    shown = preview(gm, beyond, PARTY)
+    make_character(beyond, "Okoro")
+    assert "has changed since that preview" in confirm(gm, beyond, shown).text
+    assert not beyond.characters.filter(name="Thug")
+
+
+@pytest.mark.parametrize("separator", ["", "semicolon"])
+def test_csv_keeps_text_as_text_and_imports_again_unchanged(gm, user, game, separator):
+    campaign = campaigns.create_sample(user, game).campaign
+    for name in AWKWARD:
+        make_character(campaign, name)
+    submit(gm, "character-edit", campaign.characters.get(name="007").pk, notes="+1\n\nsecond; line")
+
+    def exported(source):
+        routes = ("weapons-csv", "characters-csv")
+        return [(route, gm.get(reverse(route, args=[source.pk]), {"separator": separator}).content) for route in routes]
+
+    files = exported(campaign)
+    assert files[1][1].startswith(b"\xef\xbb\xbfname")
+    assert all(f"\n'{name}".encode() in files[1][1] for name in ("=1+1", "@home", "-Dash", "007", "2-3", "March 5"))
+    again = imports.preview(files, game, campaign)
+    assert ({change.verb for change in again.changes}, again.roster.warnings) == ({"same"}, [])
+    empty = campaigns.create_campaign(user, "Empty", game, with_library=False)
+    imports.apply(files, empty)
+    assert exported(empty) == files
+    assert set(AWKWARD) <= set(empty.characters.values_list("name", flat=True))
+
+
+def test_the_templates_import_without_a_warning(gm, user, game):
+    campaign = campaigns.create_campaign(user, "Any", game, with_library=True)
+    files = [
+        (r, gm.get(reverse(r, args=[campaign.pk]), {"template": 1}).content) for r in ("characters-csv", "weapons-csv")
+    ]
+    plan = imports.preview(files, game, campaign)
+    assert (plan.summary, plan.roster.warnings) == ("2 to add, 0 to update, 0 unchanged", [])
+
+
+def test_the_command_previews_imports_and_refuses(flashpoint, tmp_path, capsys):
+    (file := tmp_path / "squad.csv").write_text(as_text(SQUAD), encoding="utf-8")
+    call_command("import_roster", file, "--game", "flashpoint", "--dry-run", "--json")
+    assert [line["name"] for line in json.loads(capsys.readouterr().out)["characters"]] == ["Zoë Vance", "Björn"]
+    with pytest.raises(SystemExit, match=f"--campaign ID.*{flashpoint.pk} “Club”"):
+        call_command("import_roster", file, "--game", "flashpoint")
+    call_command("import_roster", file, "--game", "flashpoint", "--campaign", flashpoint.pk)
+    assert flashpoint.characters.get(name="Björn").weapons.count() == 2
+
+
+def archive_of(campaign):
+    archives.export_campaign(campaign, output := io.BytesIO())
+    return output.getvalue()
+
+
+def members(archive):
+    with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+        return {name: opened.read(name) for name in opened.namelist()}
+
+
+def rezipped(files):
+    with zipfile.ZipFile(output := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return io.BytesIO(output.getvalue())
+
+
+def test_an_archive_moves_everything_but_the_links_and_a_second_import_is_a_named_copy(gm, user, game):
+    screen, random = GmScreen(gm, campaigns.create_sample(user, game)), Random(1)
+    campaign = screen.encounter.campaign
+    maps.set_map(screen.encounter, game.blank_map, "map", picture=b"webp")
+    for name in AWKWARD:
+        make_character(campaign, name)
+    campaign.journal.create(title="=1+1", text="李")
+    for _ in range(50):
+        play_one(screen, random)
+    if screen.encounter.pending:
+        screen.on_action("cancel")
+    screen.exchange()
+    gm.post(url := reverse("fight-end", args=[screen.pk]), form_values(gm.get(url)))
+    archive = b"".join(gm.get(reverse("campaign-export", args=[campaign.pk])).streaming_content)
+    contents = b"".join(members(archive).values())
+    assert not any(token.encode() in contents for token in (campaign.player_token, campaign.display_token))
+
+    moved = archives.import_campaign(io.BytesIO(archive), User.objects.create(username="elsewhere"))
+    assert members(archive_of(moved)) == members(archive)
+    assert moved.on_table.summary.result == screen.encounter.summary.result
+    assert {c.record_id for c in moved.on_table.read_fight().everyone} <= set(
+        moved.characters.values_list("pk", flat=True)
+    )
+
+    gm.post(reverse("campaign-import"), {"archive": SimpleUploadedFile("any.zip", archive)})
+    copy = GmScreen(gm, user.campaigns.get(name=f"{campaign.name} (copy)").on_table)
+    assert (copy.press("undo"), copy.encounter.phase, screen.encounter.phase) == (None, "running", "ended")
+    assert list(verify.problems()) == []
+
+
+def test_a_newer_or_damaged_archive_is_refused_whole(user, skirmish):
+    skirmish.do(End())
+    files = members(archive_of(skirmish.encounter.campaign))
+    newer = files | {"manifest.json": json.dumps({"format": archives.FORMAT, "version": 99})}
+    with pytest.raises(Rejected, match="newer Roundkeeper"):
+        archives.import_campaign(rezipped(newer), user)
+
+    @settings(max_examples=120)
+    @given(st.sampled_from(sorted(files)), EDITS)
+    def damage(name, edits):
+        before = Campaign.objects.count()
+        try:
+            campaign = archives.import_campaign(rezipped(files | {name: edited(files[name], edits)}), user)
+        except Rejected:
+            assert Campaign.objects.count() == before
+        else:
+            assert list(verify.problems_in(campaign)) == []
+
+    damage()

@@ -1,0 +1,85 @@
+"""A game's characters and weapons as the columns of a spreadsheet."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from tracker.engine.documents import Json
+from tracker.engine.state import Kind
+
+T = TypeVar("T")
+
+# Each column's title, with the other words that may head it.
+Headings = dict[str, str]
+
+
+class BadFile(Exception):
+    """The message names the place and the cause."""
+
+
+@dataclass
+class Row:
+    where: str
+    # By column title. A column that the file lacks is not here.
+    cells: dict[str, str]
+    warnings: list[str] = field(default_factory=list)
+
+    def refusal(self, column: str, cause: str) -> BadFile:
+        return BadFile(f"{self.where}, {column.capitalize() if column != 'ap' else 'AP'}: {cause}")
+
+    def warn(self, warning: str) -> None:
+        self.warnings.append(f"{self.where}: {warning}")
+
+    def read(self, column: str, reader: Callable[[str], T], otherwise: T) -> T:
+        """An empty cell is read too, since it may mean “none”."""
+        try:
+            return reader(self.cells[column]) if column in self.cells else otherwise
+        except ValueError as error:
+            raise self.refusal(column, str(error)) from error
+
+    def require(self, column: str, reader: Callable[[str], T], stored: T, *, is_new: bool) -> T:
+        """Only a record that exists already can do without the column."""
+        if not self.cells.get(column, not is_new):
+            raise self.refusal(column, "this is empty." if column in self.cells else "there is no such column.")
+        return self.read(column, reader, stored)
+
+
+class Columns(ABC):
+    """`stored` is what the campaign holds under the row's name, if anything. A missing column leaves its value alone."""
+
+    default_kind: Kind
+    reads_battlescribe: bool = False
+
+    @abstractmethod
+    def character_headings(self, settings: Any) -> Headings: ...
+
+    @abstractmethod
+    def weapon_headings(self, settings: Any) -> Headings: ...
+
+    @abstractmethod
+    def read_sheet(self, row: Row, settings: Any, stored: Any | None) -> Any: ...
+
+    def read_condition(self, row: Row) -> Any | None:
+        """None leaves it as it is."""
+        return None
+
+    @abstractmethod
+    def read_weapon(self, row: Row, settings: Any, stored: Any | None) -> Any: ...
+
+    @abstractmethod
+    def missing_weapon(self, settings: Any, in_library: dict[str, Any]) -> tuple[dict[str, Any], str]:
+        """Stats by profile for a weapon that the campaign lacks, and the words that say where they came from."""
+
+    @abstractmethod
+    def character_cells(self, sheet: Any, condition: Any, settings: Any) -> Json:
+        """Everything about it, spelled so that a spreadsheet leaves it alone."""
+
+    @abstractmethod
+    def weapon_cells(self, stats: Any, settings: Any) -> Json: ...
+
+    @abstractmethod
+    def character_json(self, kind: Kind, sheet: Any, condition: Any, settings: Any) -> Json: ...
+
+    def weapon_json(self, stats: Any, settings: Any) -> Json:
+        return self.weapon_cells(stats, settings)

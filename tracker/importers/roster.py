@@ -1,0 +1,225 @@
+"""Reading rows against what a campaign holds already, and writing records back out as rows."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any, get_args
+
+from tracker.engine import limits
+from tracker.engine.columns import BadFile, Row
+from tracker.engine.documents import Json
+from tracker.engine.game import Game
+from tracker.engine.spelling import quoted, read_word, squashed
+from tracker.engine.state import Kind
+from tracker.importers.files import File, rows_in
+
+KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+KINDS |= {"pc": "player", "playercharacter": "player", "npc": "named", "namedcharacter": "named"}
+MOST_CARRIED = 40
+MOST_WARNINGS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class CharacterLine:
+    # The key of the record that it is, or that it updates.
+    pk: int | None = None
+    name: str
+    kind: Kind
+    sheet: Any
+    condition: Any
+    weapons: tuple[str, ...]
+    notes: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class WeaponLine:
+    pk: int | None = None
+    name: str
+    profile: str = ""
+    stats: Any
+    notes: str = ""
+
+
+@dataclass(frozen=True)
+class Roster:
+    characters: Sequence[CharacterLine] = ()
+    weapons: Sequence[WeaponLine] = ()
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+def library_of(game: Game) -> Roster:
+    fresh = game.rules.condition_format.shape()
+    return Roster(
+        [CharacterLine(**vars(character), condition=fresh) for character in game.library.characters],
+        [WeaponLine(**vars(weapon)) for weapon in game.library.weapons],
+    )
+
+
+def read_roster(files: Iterable[File], game: Game, settings: Any, held: Roster) -> Roster:
+    """Raises BadFile. Otherwise every value in the result is one that a form would take."""
+    found = rows_in(files, game.columns, settings)
+    if not any(found.rows.values()):
+        raise BadFile(" ".join(["There is no character or weapon to import.", *found.warnings[:3]]))
+    reading = _Reading(game, settings, held)
+    for row in found.rows["weapon"]:
+        reading.weapon(row)
+    characters = [reading.character(row) for row in found.rows["character"]]
+    warnings = [*found.warnings, *(warning for rows in found.rows.values() for row in rows for warning in row.warnings)]
+    if len(warnings) > MOST_WARNINGS:
+        warnings[MOST_WARNINGS:] = [f"There are {len(warnings) - MOST_WARNINGS:,} more warnings."]
+    return Roster(characters, list(reading.weapons.values()), warnings, found.notes[:MOST_WARNINGS])
+
+
+def _loosely(name: str) -> str:
+    return re.sub("[’‘ʼ`´]", "'", name.casefold())
+
+
+class _Reading:
+    def __init__(self, game: Game, settings: Any, held: Roster) -> None:
+        self.game, self.settings, self.library = game, settings, library_of(game).weapons
+        self.held_weapons = {(weapon.name, _loosely(weapon.profile)): weapon for weapon in held.weapons}
+        self.weapons: dict[tuple[str, str], WeaponLine] = {}
+        # Each weapon's name, under itself and under its bare letters.
+        self.spellings: dict[str, str] = {}
+        for weapon in held.weapons:
+            self._learn(weapon.name)
+        self.namesakes: dict[str, list[CharacterLine]] = defaultdict(list)
+        for character in held.characters:
+            self.namesakes[_loosely(character.name)].append(character)
+        self.listed = Counter[str]()
+
+    def _learn(self, name: str) -> None:
+        self.spellings[name] = name
+        self.spellings.setdefault(squashed(name) or name, name)
+
+    def _known(self, name: str) -> str | None:
+        return self.spellings.get(name) or self.spellings.get(squashed(name))
+
+    def weapon(self, row: Row) -> None:
+        name = row.require("name", _read_name, "", is_new=True)
+        name, profile = self._known(name) or name, row.read("profile", _read_name, "")
+        key = (name, _loosely(profile))
+        stored = self.held_weapons.get(key)
+        line = WeaponLine(
+            pk=stored.pk if stored else None,
+            name=name,
+            profile=stored.profile if stored else profile,
+            stats=self.game.columns.read_weapon(row, self.settings, stored and stored.stats),
+            notes=row.read("notes", _read_notes, stored.notes if stored else ""),
+        )
+        if key in self.weapons and self.weapons[key] != line:
+            raise row.refusal(
+                "name", f"{quoted(name)} is listed twice, differently. Give each row a name in a “profile” column."
+            )
+        if key in self.weapons:
+            row.warn(f"{quoted(name)} is listed twice, and is imported once.")
+        self.weapons[key] = line
+        self._learn(name)
+
+    def character(self, row: Row) -> CharacterLine:
+        name, columns = row.require("name", _read_name, "", is_new=True), self.game.columns
+        namesakes = self.namesakes[_loosely(name)]
+        stored = namesakes.pop(next((n for n, c in enumerate(namesakes) if c.name == name), 0)) if namesakes else None
+        self.listed[_loosely(name)] += 1
+        if self.listed[_loosely(name)] > 1 and stored is None:
+            row.warn(f"{quoted(name)} is listed more than once. Each row is a character of its own.")
+        kind = stored.kind if stored else columns.default_kind
+        if row.cells.get("kind"):
+            kind = row.read("kind", lambda text: read_word(text, KINDS, "player, named or template"), kind)
+        condition = stored.condition if stored else self.game.rules.condition_format.shape()
+        return CharacterLine(
+            pk=stored.pk if stored else None,
+            name=name,
+            kind=kind,
+            sheet=columns.read_sheet(row, self.settings, stored and stored.sheet),
+            condition=columns.read_condition(row) or condition,
+            weapons=row.read("weapons", lambda text: self._carried(row, text), stored.weapons if stored else ()),
+            notes=row.read("notes", _read_notes, stored.notes if stored else ""),
+        )
+
+    def _carried(self, row: Row, text: str) -> tuple[str, ...]:
+        pieces, names = re.split(r"([,;|\n])", text), []
+        if len(pieces) > 2 * MOST_CARRIED:
+            raise ValueError(f"a character carries at most {MOST_CARRIED} weapons.")
+        while pieces:
+            # A weapon's own name can have a comma in it, so the longest run that is a known name goes first.
+            runs = range(min(len(pieces), 7), 1, -2)
+            length = next((n for n in runs if "".join(pieces[:n]).strip() in self.spellings), 1)
+            name, pieces = _read_name("".join(pieces[:length])), pieces[length + 1 :]
+            if known := self._known(name):
+                names.append(known)
+            elif squashed(name) not in ("", "none", "na", "unarmed"):
+                names.append(self._invent(row, name.rstrip(".")))
+        return tuple(dict.fromkeys(names))
+
+    def _invent(self, row: Row, name: str) -> str:
+        stock = [weapon for weapon in self.library if squashed(weapon.name) == squashed(name)]
+        name = stock[0].name if stock else name
+        if len(self.weapons) >= limits.CHARACTERS:
+            raise ValueError(f"at most {limits.CHARACTERS:,} weapons can be imported.")
+        profiles, how = self.game.columns.missing_weapon(self.settings, {w.profile: w.stats for w in stock})
+        for profile, stats in profiles.items():
+            self.weapons[name, profile] = WeaponLine(name=name, profile=profile, stats=stats, notes=f"Imported {how}.")
+        similar = [] if stock or len(self.spellings) > 400 else get_close_matches(name, set(self.spellings.values()), 1)
+        hint = f" Did you mean {quoted(similar[0])}?" if similar else ""
+        row.warn(f"the campaign has no weapon {quoted(name)}. It is added {how}.{hint}")
+        self._learn(name)
+        return name
+
+
+def _read_name(text: str) -> str:
+    name = " ".join(text.split())
+    if len(name) > limits.NAME_LENGTH:
+        raise ValueError(f"{quoted(name)} is longer than {limits.NAME_LENGTH} characters.")
+    if "\ufffd" in name or re.search("Ã[\x80-\xbf]|â€", name):
+        raise ValueError(f"{quoted(name)} was garbled by an earlier save. Type it again, and save as “CSV UTF-8”.")
+    return name
+
+
+def _read_notes(text: str) -> str:
+    if len(text) > limits.NOTES_LENGTH:
+        raise ValueError(f"notes hold {limits.NOTES_LENGTH:,} characters, and these have {len(text):,}.")
+    return text
+
+
+def character_cells(game: Game, settings: Any, line: CharacterLine) -> Json:
+    own = game.columns.character_cells(line.sheet, line.condition, settings)
+    return {"name": line.name, "kind": line.kind, **own, "weapons": ", ".join(line.weapons), "notes": line.notes}
+
+
+def weapon_cells(game: Game, settings: Any, line: WeaponLine) -> Json:
+    return {
+        "name": line.name,
+        "profile": line.profile,
+        **game.columns.weapon_cells(line.stats, settings),
+        "notes": line.notes,
+    }
+
+
+def changes(before: Json, after: Json) -> list[str]:
+    return [
+        f"{title}: {quoted(str(before[title]))} → {quoted(str(cell))}"
+        for title, cell in after.items()
+        if cell != before[title]
+    ]
+
+
+def as_json(game: Game, settings: Any, roster: Roster) -> Json:
+    columns = game.columns
+    return {
+        "characters": [
+            {
+                "name": c.name,
+                **columns.character_json(c.kind, c.sheet, c.condition, settings),
+                "weapons": list(c.weapons),
+            }
+            for c in roster.characters
+        ],
+        "weapons": [
+            {"name": w.name, "profile": w.profile, **columns.weapon_json(w.stats, settings)} for w in roster.weapons
+        ],
+        "warnings": list(roster.warnings),
+    }

@@ -1,0 +1,53 @@
+"""The review of what ending a fight would leave on the characters' records."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tracker.engine.commands.flow import End
+from tracker.engine.documents import Json
+from tracker.engine.play import Done, Needs, step, step_with_app_dice
+from tracker.engine.prompts import ChoicePrompt
+from tracker.engine.state import Combatant
+from tracker.engine.story import Span
+from tracker.models import Encounter
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lasting:
+    combatant: Combatant
+    now: Span
+    # With the default answer to its question, if it has one.
+    afterwards: Span
+    question: ChoicePrompt | None
+    # What its record says, if that was changed since the fight began.
+    changed_to: Span | None
+    record: Json
+
+
+def review(encounter: Encounter) -> list[Lasting]:
+    game, fight = encounter.campaign.game, encounter.read_fight()
+    asked = step(game.rules, fight, End(), {})
+    questions = {p.about: p for p in asked.prompts if isinstance(p, ChoicePrompt)} if isinstance(asked, Needs) else {}
+    ended = step_with_app_dice(game.rules, fight, End(), {}, lambda sides: 1, lambda prompt: True)
+    appearances = {each.character_id: each for each in encounter.appearances.select_related("character")}
+
+    def described(condition: Any) -> Span | None:
+        return game.presenter.describe_condition(game.rules.condition_format.load(condition))
+
+    rows = []
+    for before, after in (
+        zip(fight.individuals, ended.state.individuals, strict=True) if isinstance(ended, Done) else ()
+    ):
+        lasting, appearance = game.rules.lasting_condition(after), appearances.get(before.record_id)
+        if lasting is not None and appearance and (afterwards := described(lasting)):
+            gauge, record = game.presenter.gauge(before), appearance.character.condition
+            row = Lasting(
+                combatant=before,
+                now=Span(gauge.word, gauge.tone),
+                afterwards=afterwards,
+                question=questions.get(before.id),
+                changed_to=described(record) if appearance.differs_from(appearance.brought) else None,
+                record=record,
+            )
+            rows.append(row)
+    return rows

@@ -1,0 +1,123 @@
+"""The campaign's record. Each page reads summary rows, in a number of queries that does not grow with the campaign."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Count, F, Max, Q, QuerySet, Sum, Value
+
+from tracker.engine.controls import Field, Status
+from tracker.engine.documents import Unreadable
+from tracker.engine.report import Luck
+from tracker.engine.story import Span
+from tracker.engine.visibility import PLAYERS
+from tracker.models import Campaign, Character, Note, Score, Summary, Tally
+
+PAGE_SIZE = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """A note or, with a `slug`, an ended fight."""
+
+    pk: int
+    date: date
+    title: str
+    text: str
+    shared: bool = True
+    slug: str = ""
+
+
+def summaries(campaign: Campaign) -> QuerySet[Summary]:
+    return Summary.objects.filter(encounter__campaign=campaign, encounter__archived=False)
+
+
+def journal(campaign: Campaign, number: str | None, *, for_gm: bool) -> tuple[Page[Any], list[Entry]]:
+    """Newest first."""
+    notes = Note.objects.filter(campaign=campaign, **({} if for_gm else {"shared": True}))
+    keys = notes.values_list("date", "created", "pk", Value(False)).union(
+        summaries(campaign).values_list("encounter__played_on", "ended", "pk", Value(True)), all=True
+    )
+    page = Paginator(keys.order_by("-date", "-created"), PAGE_SIZE).get_page(number)
+    entries = {
+        (note.pk, False): Entry(pk=note.pk, date=note.date, title=note.title, text=note.text, shared=note.shared)
+        for note in notes.filter(pk__in=[0, *(pk for _, _, pk, is_fight in page if not is_fight)])
+    }
+    fights = Summary.objects.filter(pk__in=[0, *(pk for _, _, pk, is_fight in page if is_fight)])
+    columns = (
+        "pk",
+        "encounter",
+        "encounter__played_on",
+        "encounter__name",
+        "slug",
+        "result" if for_gm else "public_result",
+    )
+    for pk, encounter, day, name, slug, result in fights.values_list(*columns):
+        entries[pk, True] = Entry(pk=encounter, date=day, title=name, text=result, slug=slug)
+    return page, [entries[key] for _, _, pk, is_fight in page if (key := (pk, bool(is_fight))) in entries]
+
+
+def standings(campaign: Campaign) -> list[Any]:
+    """Sides of one name are one team, however its case and accents were typed."""
+    scores = Score.objects.filter(summary__in=summaries(campaign)).values("search_name")
+    totals = scores.annotate(
+        name=Max("side_name"),
+        played=Count("pk"),
+        wins=Count("pk", filter=Q(won=True)),
+        draws=Count("pk", filter=Q(drawn=True)),
+        losses=Count("pk", filter=Q(won=False, drawn=False)),
+        points_for=Sum("scored"),
+        against=Sum("conceded"),
+        difference=F("points_for") - F("against"),
+    )
+    return list(totals.order_by("-wins", "-draws", "-difference", "search_name")[:200])
+
+
+@dataclass(frozen=True)
+class Totals:
+    character: int
+    name: str
+    fights: int
+    attacks: int
+    hits: int
+    dealt: int
+    taken: int
+    rolled: int
+    expected: float
+    variance: float
+
+    @property
+    def luck(self) -> Luck:
+        return Luck(self.rolled, self.expected, self.variance)
+
+
+def totals(campaign: Campaign, character: Character | None = None) -> list[Totals]:
+    tallies = Tally.objects.filter(summary__in=summaries(campaign), **({"character": character} if character else {}))
+    sums = tallies.values_list("character", "character__name").annotate(Count("pk"), *map(Sum, Tally.COUNTS))
+    return [Totals(*row) for row in sums.order_by("character__search_name", "character")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrintedCard:
+    name: str
+    headline: str
+    state: Span | None = None
+    status: Status | None = None
+    sheet: tuple[Field, ...] = ()
+
+
+def card_for(campaign: Campaign, character: Character) -> PrintedCard:
+    """It has no notes, which are the GM's, so it can be handed to a player."""
+    rules, presenter = campaign.game.rules, campaign.game.presenter
+    try:
+        fight, combatant = rules.new_fight(campaign.settings), rules.stand_in(character.as_recruit(), "card", "a")
+    except Unreadable as error:
+        return PrintedCard(name=character.name, headline=str(error))
+    return PrintedCard(
+        name=character.name,
+        headline=presenter.headline(fight, combatant),
+        state=presenter.describe_condition(rules.condition_format.load(character.condition)),
+        status=presenter.status(fight, combatant, PLAYERS),
+        sheet=presenter.sheet(fight, combatant),
+    )

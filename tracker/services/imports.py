@@ -1,0 +1,135 @@
+"""Importing a roster: a preview, and then all of it or none."""
+
+import hashlib
+import shutil
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from django.conf import settings
+
+from tracker.engine import limits
+from tracker.engine.columns import BadFile
+from tracker.engine.documents import Json
+from tracker.engine.game import Game
+from tracker.importers.files import File
+from tracker.importers.roster import Roster, changes, character_cells, library_of, read_roster, weapon_cells
+from tracker.models import Campaign, Character, WeaponProfile
+from tracker.models.lines import roster_of
+from tracker.models.records import new_id
+from tracker.services import roster
+from tracker.services.writing import Rejected, writing
+
+KEPT_SECONDS = 24 * 60 * 60
+
+
+@dataclass(frozen=True)
+class Change:
+    noun: str
+    name: str
+    verb: Literal["add", "update", "same"]
+    detail: str
+
+
+@dataclass(frozen=True)
+class Preview:
+    roster: Roster
+    changes: list[Change]
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(repr(self.changes).encode()).hexdigest()[:16]
+
+    def counted(self, verb: str) -> int:
+        return sum(change.verb == verb for change in self.changes)
+
+    @property
+    def summary(self) -> str:
+        return f"{self.counted('add')} to add, {self.counted('update')} to update, {self.counted('same')} unchanged"
+
+
+def preview(files: Sequence[File], game: Game, campaign: Campaign | None) -> Preview:
+    """With no campaign, weapons are matched against the starter library."""
+    rulings = campaign.read_settings() if campaign else game.rules.settings_format.shape()
+    held = roster_of(campaign) if campaign else Roster(weapons=library_of(game).weapons)
+    try:
+        read = read_roster(files, game, rulings, held)
+    except BadFile as error:
+        raise Rejected(str(error)) from error
+    added = sum(character.pk is None for character in read.characters)
+    if campaign and campaign.characters.count() + added > limits.CHARACTERS:
+        raise Rejected(f"A campaign holds at most {limits.CHARACTERS:,} characters, and this would add {added:,}.")
+
+    characters, weapons, found = {c.pk: c for c in held.characters}, {w.pk: w for w in held.weapons}, []
+    for c in read.characters:
+        before = characters[c.pk] if c.pk else None
+        # The order of its weapons is not kept, and so is no change.
+        same_gear = replace(c, weapons=before.weapons) if before and set(before.weapons) == set(c.weapons) else c
+        old, new = (character_cells(game, rulings, line) if line else None for line in (before, same_gear))
+        state = game.presenter.describe_condition(c.condition)
+        words = [game.presenter.describe_sheet(c.sheet, rulings), ", ".join(c.weapons), state.text if state else ""]
+        found.append(_change(str(Character.Kind(c.kind).label), c.name, old, new, " · ".join(filter(None, words))))
+    for w in read.weapons:
+        old, new = (weapon_cells(game, rulings, line) if line else None for line in (weapons.get(w.pk or 0), w))
+        title = f"{w.name} ({w.profile})" if w.profile else w.name
+        found.append(_change("Weapon", title, old, new, game.presenter.describe_weapon(w.stats, rulings)))
+    return Preview(replace(read, warnings=[*held.warnings, *read.warnings]), found)
+
+
+def _change(noun: str, name: str, before: Json | None, after: Json | None, description: str) -> Change:
+    if before is None or after is None:
+        return Change(noun, name, "add", description)
+    differences = changes(before, after)
+    return Change(noun, name, "update" if differences else "same", "; ".join(differences) or description)
+
+
+def apply(files: Sequence[File], campaign: Campaign, fingerprint: str | None = None) -> Preview:
+    """With a fingerprint, only if it would still do what that preview said."""
+    with writing(campaign.pk):
+        campaign.refresh_from_db()
+        plan = preview(files, campaign.game, campaign)
+        if fingerprint not in (None, plan.fingerprint):
+            raise Rejected("The campaign has changed since that preview. Check this one, and press Import again.")
+        verbs = [change.verb for change in plan.changes]
+        for w, verb in zip(plan.roster.weapons, verbs[len(plan.roster.characters) :], strict=True):
+            if verb != "same":
+                weapon = campaign.weapons.get(pk=w.pk) if w.pk else WeaponProfile(campaign=campaign)
+                roster.save_weapon(weapon, name=w.name, profile=w.profile, stats=w.stats, notes=w.notes)
+        for c, verb in zip(plan.roster.characters, verbs, strict=False):
+            if verb != "same":
+                character = campaign.characters.get(pk=c.pk) if c.pk else Character(campaign=campaign)
+                roster.save_character(character, **{name: value for name, value in vars(c).items() if name != "pk"})
+    return plan
+
+
+def _folder(campaign: Campaign, ticket: str) -> Path:
+    uploads: Path = settings.DATA_DIR / "uploads"
+    return uploads / f"{campaign.pk}-{ticket}"
+
+
+def set_aside(campaign: Campaign, files: Sequence[File]) -> str:
+    """Keeps uploads between the preview and the import. Returns their ticket."""
+    folder = _folder(campaign, ticket := new_id())
+    folder.mkdir(parents=True)
+    for stale in folder.parent.iterdir():
+        if stale.stat().st_mtime < time.time() - KEPT_SECONDS:
+            shutil.rmtree(stale, ignore_errors=True)
+    for number, (name, content) in enumerate(files):
+        (folder / f"{number:02}").write_bytes(name.replace("\n", " ").encode(errors="replace") + b"\n" + content)
+    return ticket
+
+
+def set_aside_files(campaign: Campaign, ticket: str) -> list[File]:
+    if not (ticket.isalnum() and len(ticket) < 40 and _folder(campaign, ticket).is_dir()):
+        raise Rejected("That preview has been imported already, or is too old. Choose the files again.")
+    parts = (path.read_bytes().partition(b"\n") for path in sorted(_folder(campaign, ticket).iterdir()))
+    return [(name.decode(), content) for name, _, content in parts]
+
+
+def apply_set_aside(campaign: Campaign, ticket: str, fingerprint: str) -> Preview:
+    with writing(campaign.pk):
+        plan = apply(set_aside_files(campaign, ticket), campaign, fingerprint)
+        shutil.rmtree(_folder(campaign, ticket))
+    return plan

@@ -1,0 +1,76 @@
+"""Checking that stored data is whole and agrees with itself."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from django.db import connection
+
+from tracker.engine.documents import Format, Unreadable
+from tracker.engine.pending import PENDING
+from tracker.engine.report import REPORT
+from tracker.engine.story import EVENTS
+from tracker.models import Campaign, Encounter, JournalEntry, Summary
+from tracker.services.writing import writing
+
+
+def problems() -> Iterator[str]:
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            yield from (f"Database: {row[0]}" for row in cursor.execute("PRAGMA integrity_check") if row[0] != "ok")
+            yield from (
+                f"Database: a row of {row[0]} is orphaned." for row in cursor.execute("PRAGMA foreign_key_check")
+            )
+    for campaign in Campaign.objects.order_by("pk"):
+        yield from problems_in(campaign)
+
+
+def problems_in(campaign: Campaign) -> Iterator[str]:
+    rules = campaign.game.rules
+    yield from _reading(f"“{campaign}”", lambda each: each.read_settings(), campaign)
+    for weapon in campaign.weapons.all():
+        yield from _reading(f"“{campaign}”, {weapon}", rules.weapon_format.load, weapon.stats)
+    for character in campaign.characters.all():
+        yield from _reading(f"“{campaign}”, {character}", rules.sheet_format.load, character.sheet)
+        yield from _reading(f"“{campaign}”, {character}", rules.condition_format.load, character.condition)
+    for pk in campaign.encounters.values_list("pk", flat=True):
+        # Under the lock, so that a fight in play is seen between two steps and never within one.
+        with writing(campaign.pk, announce=False):
+            encounter = campaign.encounters.select_related("head").get(pk=pk)
+            found = list(_out_of_step(encounter))
+        yield from (f"“{campaign}”, “{encounter}”: {problem}" for problem in (*found, *_unreadable(encounter)))
+
+
+def _reading(where: str, read: Callable[..., object], document: object) -> Iterator[str]:
+    try:
+        read(document)
+    except Unreadable as error:
+        yield f"{where}: {error}"
+
+
+def _out_of_step(encounter: Encounter) -> Iterator[str]:
+    standing = encounter.entries.filter(status=JournalEntry.Status.STANDS).order_by("pk")
+    chain = list(standing.values_list("pk", "parent"))
+    if not chain or [parent for _, parent in chain] + [encounter.head_id] != [None, *(pk for pk, _ in chain)]:
+        yield "its steps are not one unbroken sequence."
+        return
+    try:
+        fight = encounter.read_fight()
+        encounter.read_pending()
+    except Unreadable as error:
+        yield str(error)
+        return
+    cast = set() if fight.phase == "preparing" else {c.record_id for c in fight.individuals}
+    if fight.phase != encounter.phase or cast != set(encounter.appearances.values_list("character", flat=True)):
+        yield "its record does not match its last step."
+    summary = Summary.objects.filter(encounter=encounter).first()
+    if (summary is not None) != (fight.phase == "ended"):
+        yield "its report is out of date. Run verify --rebuild."
+    for packed in (summary.report, summary.recap) if summary else ():
+        yield from _reading("run verify --rebuild", REPORT.unpack, bytes(packed))
+
+
+def _unreadable(encounter: Encounter) -> Iterator[str]:
+    formats: tuple[Format[Any], ...] = (PENDING, EVENTS, encounter.campaign.game.rules.fight_format)
+    for label, *documents in encounter.entries.values_list("label", "command", "events", "state").iterator(200):
+        for format, packed in zip(formats, documents, strict=True):
+            yield from _reading(f"the step “{label}”", format.unpack, bytes(packed))

@@ -1,0 +1,88 @@
+"""Forms for the campaign's record: the aftermath, notes and recoveries."""
+
+import hashlib
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from tracker.engine.commands.flow import End
+from tracker.engine.documents import Json
+from tracker.engine.prompts import Answer
+from tracker.models import Recovery
+from tracker.models.records import today
+from tracker.queries.aftermath import Lasting
+from tracker.web.forms.base import PartForm, name_field, side_by_side
+from tracker.web.forms.fights import CommandForm
+from tracker.web.forms.records import NotesField
+
+
+def date_field(label: str = "Date", **options: Any) -> forms.DateField:
+    return forms.DateField(label=label, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), **options)
+
+
+class AftermathForm(CommandForm):
+    shown = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, data: QueryDict | None, *, review: list[Lasting]) -> None:
+        self.review = review
+        facts = [(row.combatant.id, row.now, row.changed_to) for row in review]
+        self.fingerprint = hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+        self.outdated = data is not None and data.get("shown") != self.fingerprint
+        super().__init__(None if self.outdated else data, initial={"shown": self.fingerprint})
+        for row in review:
+            id, name = row.combatant.id, row.combatant.called
+            if row.question:
+                choices = [(option.value, option.label) for option in row.question.options]
+                self.fields[f"fate_{id}"] = _radio(row.question.label, choices, row.question.default[0])
+            if row.changed_to:
+                choices = [("fight", "Take the fight’s"), ("record", f"Keep {row.changed_to.text}")]
+                label = f"{name}’s record was changed to {row.changed_to.text} during the fight. Which stands?"
+                self.fields[f"keep_{id}"] = _radio(label, choices, None)
+
+    @property
+    def rows(self) -> list[tuple[Lasting, list[forms.BoundField]]]:
+        return [
+            (row, [self[name] for name in self.fields if name.endswith(f"_{row.combatant.id}")]) for row in self.review
+        ]
+
+    def command(self) -> End:
+        ids = (row.combatant.id for row in self.review)
+        return End(records_kept=tuple(id for id in ids if self.cleaned_data.get(f"keep_{id}") == "record"))
+
+    def answers(self) -> dict[str, Answer]:
+        asked = ((row.question, row.combatant.id) for row in self.review if row.question)
+        return {question.key: question.picked([self.cleaned_data[f"fate_{id}"]]) for question, id in asked}
+
+    def reviewed(self) -> dict[int, Json]:
+        return {row.combatant.record_id or 0: row.record for row in self.review if row.changed_to}
+
+
+def _radio(label: str, choices: list[tuple[str, str]], initial: str | None) -> forms.ChoiceField:
+    widget = forms.RadioSelect({"class": "form-check-input"})
+    return forms.ChoiceField(
+        label=label, choices=choices, initial=initial, widget=widget, error_messages={"required": "Pick one."}
+    )
+
+
+class NoteForm(PartForm):
+    date = date_field(initial=today)
+    title = name_field("Title", required=False)
+    text = NotesField(label="What happened", widget=forms.Textarea({"rows": 8}))
+    shared = forms.BooleanField(label="Players can read this", required=False)
+
+    def layout(self) -> list[Any]:
+        return [side_by_side("date", "title", wide=True), "text", "shared"]
+
+
+class PlayedOnForm(PartForm):
+    played_on = date_field("Played on", required=False)
+
+
+class RecoveryForm(PartForm):
+    kind = forms.ChoiceField(label="By", choices=Recovery.Kind.choices)
+    date = date_field(initial=today)
+    note = forms.CharField(max_length=200, required=False)
+
+    def layout(self) -> list[Any]:
+        return [side_by_side("kind", "date", "note", wide=True)]

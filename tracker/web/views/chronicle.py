@@ -1,0 +1,128 @@
+"""Reports, the journal, characters' pages and cards."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from tracker.models import Character, Encounter, Note
+from tracker.queries import chronicle
+from tracker.queries.reports import markdown, report_page
+from tracker.services import chronicle as record
+from tracker.web import access
+from tracker.web.forms import game_forms
+from tracker.web.forms.chronicle import NoteForm, RecoveryForm
+from tracker.web.views.shared import PAGE_SIZE, download, posted, saved
+
+
+def report(request: HttpRequest, pk: int, for_gm: bool = True) -> HttpResponse:
+    encounter = access.encounter(request, pk)
+    if encounter.phase == "preparing":
+        return redirect("fight", pk)
+    return _report(request, encounter, {"campaign": encounter.campaign, "encounter_id": pk}, for_gm=for_gm)
+
+
+def seat_recap(request: HttpRequest, pk: int, slug: str) -> HttpResponse:
+    encounters = access.seat(request, pk).campaign.encounters.filter(archived=False, summary__slug=slug)
+    encounter = encounters.first()
+    if encounter is None:
+        raise Http404
+    return _report(request, encounter, {"seat_at": pk}, for_gm=False)
+
+
+def _report(request: HttpRequest, encounter: Encounter, context: dict[str, object], *, for_gm: bool) -> HttpResponse:
+    page = report_page(encounter, for_gm=for_gm)
+    if request.GET.get("format") == "md":
+        return download(markdown(page).encode(), f"{page.title} {'report' if for_gm else 'recap'}.md", "text/markdown")
+    return render(request, "chronicle/report.html", {**context, "page": page})
+
+
+def journal(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    page, entries = chronicle.journal(campaign, request.GET.get("page"), for_gm=True)
+    return render(request, "chronicle/journal.html", {"campaign": campaign, "page": page, "entries": entries})
+
+
+def seat_record(request: HttpRequest, pk: int) -> HttpResponse:
+    seat = access.seat(request, pk)
+    page, entries = chronicle.journal(seat.campaign, request.GET.get("page"), for_gm=False)
+    context = {
+        "seat_at": pk,
+        "title": seat.campaign.name,
+        "cards": [chronicle.card_for(seat.campaign, each) for each in seat.characters.prefetch_related("weapons")],
+        "standings": chronicle.standings(seat.campaign),
+        "page": page,
+        "entries": entries,
+    }
+    return render(request, "chronicle/seat_record.html", context)
+
+
+def new_note(request: HttpRequest, pk: int) -> HttpResponse:
+    return _note_form(request, Note(campaign=access.campaign(request, pk)))
+
+
+def edit_note(request: HttpRequest, pk: int, note_id: int) -> HttpResponse:
+    note = get_object_or_404(access.campaign(request, pk).journal, pk=note_id)
+    if request.POST.get("delete"):
+        record.delete_note(note)
+        return redirect("journal", pk)
+    return _note_form(request, note)
+
+
+def _note_form(request: HttpRequest, note: Note) -> HttpResponse:
+    form = NoteForm(posted(request), initial={name: getattr(note, name) for name in NoteForm.base_fields})
+    back = reverse("journal", args=[note.campaign_id])
+    if saved([form], lambda: record.save_note(note, **form.cleaned_data)):
+        return redirect(back)
+    title = "Edit the note" if note.pk else "New note"
+    context = {"campaign": note.campaign, "title": title, "forms": [form], "back": back, "note": note}
+    return render(request, "chronicle/note.html", context)
+
+
+def statistics(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    page = Paginator(chronicle.totals(campaign), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"campaign": campaign, "standings": chronicle.standings(campaign), "page": page}
+    return render(request, "chronicle/statistics.html", context)
+
+
+def character(request: HttpRequest, pk: int) -> HttpResponse:
+    who, data = access.record(request, Character, pk), posted(request)
+    campaign = who.campaign
+    read, describe = campaign.game.rules.condition_format.load, campaign.game.presenter.describe_condition
+    whole = campaign.game.rules.condition_format.shape()
+    state = game_forms(campaign.game).ConditionForm(data, value=whole, settings=campaign.read_settings())
+    how = RecoveryForm(data)
+    if saved([state, how], lambda: record.record_recovery(who, state.value(), **how.cleaned_data)):
+        messages.success(request, "The recovery is recorded.")
+        return redirect("character", pk)
+    injuries = who.injuries.filter(summary__encounter__archived=False).order_by("-summary__ended", "-pk")
+    columns = ("summary__encounter", "summary__encounter__name", "line", "round", "cause", "wounds", "result")
+    context = {
+        "campaign": campaign,
+        "character": who,
+        "card": chronicle.card_for(campaign, who),
+        "totals": chronicle.totals(campaign, who),
+        "page": Paginator(injuries.values_list(*columns), chronicle.PAGE_SIZE).get_page(request.GET.get("page")),
+        "recoveries": [
+            (each, describe(read(each.before)), describe(read(each.after)))
+            for each in who.recoveries.order_by("-date", "-pk")[: chronicle.PAGE_SIZE]
+        ],
+        "forms": [state, how] if data or read(who.condition) != whole else [],
+    }
+    return render(request, "chronicle/character.html", context)
+
+
+def cards(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign, only = access.campaign(request, pk), request.GET.get("only", "")
+    listed = campaign.characters.prefetch_related("weapons")
+    if only.isascii() and only.isdigit() and len(only) < 19:
+        listed = listed.filter(pk=only)
+    elif only == "templates":
+        listed = listed.filter(archived=False, kind=Character.Kind.TEMPLATE)
+    else:
+        listed = listed.filter(archived=False).exclude(kind=Character.Kind.TEMPLATE)
+    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"campaign": campaign, "page": page, "cards": [chronicle.card_for(campaign, each) for each in page]}
+    return render(request, "chronicle/cards.html", context)

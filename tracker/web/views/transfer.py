@@ -1,0 +1,131 @@
+"""Getting rosters and whole campaigns in and out."""
+
+import tempfile
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+
+from tracker.engine import limits
+from tracker.importers.files import File
+from tracker.importers.roster import Roster, character_cells, library_of, weapon_cells
+from tracker.importers.tables import csv_bytes
+from tracker.models import Campaign
+from tracker.models.lines import roster_of
+from tracker.queries import chronicle
+from tracker.services import archives, imports
+from tracker.services.writing import Rejected
+from tracker.web import access
+from tracker.web.views.shared import download, safe_filename
+
+MOST_PREVIEWED = 500
+
+
+def page(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign, ticket = access.campaign(request, pk), request.POST.get("ticket", "")
+    context: dict[str, Any] = {
+        "campaign": campaign,
+        "pasted": request.POST.get("pasted", ""),
+        "most": limits.ROSTER_BYTES,
+    }
+    if request.method == "POST":
+        try:
+            files = imports.set_aside_files(campaign, ticket) if ticket else _files(request)
+            if ticket and (done := _confirm(request, campaign, ticket)):
+                return done
+            preview = imports.preview(files, campaign.game, campaign)
+            ticket = ticket or imports.set_aside(campaign, files)
+        except Rejected as rejection:
+            context["refusal"] = str(rejection)
+        else:
+            changes = sorted(preview.changes, key=lambda change: ("update", "add", "same").index(change.verb))
+            context |= {"preview": preview, "changes": changes[:MOST_PREVIEWED], "ticket": ticket}
+            return render(request, "transfer/preview.html", {**context, "more": len(changes[MOST_PREVIEWED:])})
+    return render(request, "transfer/page.html", context)
+
+
+def _files(request: HttpRequest) -> list[File]:
+    files = [(upload.name or "file", upload.read(limits.ROSTER_BYTES + 1)) for upload in request.FILES.getlist("files")]
+    pasted = request.POST.get("pasted", "")
+    files += [("The pasted cells", pasted.encode("utf-8-sig", "replace"))] if pasted.strip() else []
+    if not files:
+        raise Rejected("Choose a file, or paste some cells.")
+    return files
+
+
+def _confirm(request: HttpRequest, campaign: Campaign, ticket: str) -> HttpResponse | None:
+    try:
+        plan = imports.apply_set_aside(campaign, ticket, request.POST.get("fingerprint", ""))
+    except Rejected as rejection:
+        messages.error(request, str(rejection))
+        return None
+    messages.success(request, f"Imported: {plan.counted('add')} added and {plan.counted('update')} updated.")
+    kinds = {character.kind for character in plan.roster.characters}
+    return redirect("characters" if kinds - {"template"} else "templates" if kinds else "weapons", campaign.pk)
+
+
+def table(request: HttpRequest, pk: int, name: str) -> HttpResponse:
+    campaign, is_template = access.campaign(request, pk), bool(request.GET.get("template"))
+    rows = _statistics(campaign) if name == "statistics" else _roster(campaign, name, is_template=is_template)
+    content = csv_bytes(rows, ";" if request.GET.get("separator") == "semicolon" else ",")
+    return download(content, f"{'Template for' if is_template else campaign.name} {name}.csv", "text/csv")
+
+
+def _roster(campaign: Campaign, name: str, *, is_template: bool) -> list[list[Any]]:
+    game, rulings = campaign.game, campaign.read_settings()
+
+    def cells(roster: Roster) -> list[dict[str, Any]]:
+        if name == "weapons":
+            return [weapon_cells(game, rulings, line) for line in roster.weapons]
+        return [character_cells(game, rulings, line) for line in roster.characters]
+
+    example = cells(library_of(game))[0] | {"name": "Example", "notes": ""}
+    rows = [example] if is_template else cells(roster_of(campaign))
+    return [list(example), *(list(row.values()) for row in rows)]
+
+
+def _statistics(campaign: Campaign) -> list[list[Any]]:
+    titles = [
+        "name",
+        "fights",
+        "attacks",
+        "hits",
+        "wounds dealt",
+        "wounds taken",
+        "harm rolled",
+        "harm expected",
+        "luck",
+    ]
+    rows = (
+        [t.name, t.fights, t.attacks, t.hits, t.dealt, t.taken, t.rolled, t.expected, t.luck.word]
+        for t in chronicle.totals(campaign)
+    )
+    return [titles, *rows]
+
+
+def export_archive(request: HttpRequest, pk: int) -> HttpResponseBase:
+    campaign = access.campaign(request, pk)
+    spool = tempfile.TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115 - the response closes it
+    archives.export_campaign(campaign, spool)
+    spool.seek(0)
+    response = FileResponse(spool, as_attachment=True, filename=safe_filename(f"{campaign.name}.roundkeeper.zip"))
+    # It is compressed already.
+    response.headers["Content-Encoding"] = "identity"
+    return response
+
+
+def import_archive(request: HttpRequest) -> HttpResponse:
+    gm, refusal = access.gm(request), ""
+    if request.method == "POST":
+        try:
+            if not (uploads := request.FILES.getlist("archive")):
+                raise Rejected("Choose an archive first.")
+            campaign = archives.import_campaign(uploads[0].open("rb"), gm)
+        except Rejected as rejection:
+            refusal = str(rejection)
+        else:
+            messages.success(request, f"“{campaign}” is imported. It has new links, so invite the players again.")
+            return redirect("campaign", campaign.pk)
+    return render(request, "transfer/archive.html", {"refusal": refusal, "most": limits.ARCHIVE_BYTES})
