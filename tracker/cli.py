@@ -16,6 +16,7 @@ USAGE = """Roundkeeper, an encounter tracker for a real table.
   backup FILE            copy every campaign to one file
   restore FILE           replace every campaign with a backup
   verify                 check the stored data
+  odds GAME              print the exact odds of an attack
   rules GAME             print a game's rules and our rulings
   test                   run the tests, in a checkout
 
@@ -36,6 +37,10 @@ def main() -> None:
         arguments.insert(0, "serve")
     if arguments in (["-h"], ["--help"]):
         return print(USAGE)
+    if arguments[0] == "odds":
+        from tracker import odds_command
+
+        return odds_command.main(arguments[1:])
     if arguments[0] == "test":
         sys.exit(_run_tests(arguments[1:]))
 

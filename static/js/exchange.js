@@ -7,7 +7,7 @@ import { listen } from "./stream.js";
 const TIMEOUT_MS = 6000;
 const RETRY_MS = 700;
 
-let draft = { turn: document.getElementById("panel").dataset.turnToken };
+let draft = { turn: document.getElementById("panel").dataset.turnToken, ...JSON.parse(document.body.dataset.firstDraft ?? "{}") };
 let line = Promise.resolve();
 let waiting = 0;
 let stalled = false;

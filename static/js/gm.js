@@ -8,6 +8,9 @@ import { wireReordering } from "./reorder.js";
 import { wireControls } from "./orders.js";
 import { followTargets } from "./targets.js";
 
+// A link can open an amendment. A reload should not open it again.
+history.replaceState(null, "", location.pathname);
+
 followTargets();
 followCurrentRow();
 wireControls();

@@ -13,3 +13,10 @@ document.addEventListener("click", (event) => {
   const question = event.target.closest("[data-confirm]")?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// Chips of one group rule each other out.
+document.addEventListener("input", ({ target }) => {
+  for (const other of document.querySelectorAll("[data-group]")) {
+    if (other !== target && other.dataset.group === target.dataset.group) other.checked = false;
+  }
+});

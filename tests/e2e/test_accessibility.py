@@ -85,6 +85,9 @@ def test_the_live_screens(room, audit, game, seat):
     audit(phone, "phone attacking")
     press(gm, "Enter", "d")
     audit(gm, "GM with a result")
+    button(gm, "Amend").click()
+    audit(gm, "amending")
+    press(gm, "Escape")
     button(phone, "Back", exact=True).tap()
     button(phone, "Sheet").tap()
     audit(phone, "phone sheet")
@@ -98,6 +101,14 @@ def test_the_live_screens(room, audit, game, seat):
     button(gm, "Seats").click()
     expect(gm.get_by_role("dialog")).to_be_visible()
     audit(gm, "seats")
+    phone.get_by_role("link", name="Odds lab").tap()
+    audit(phone, "odds lab")
+    gm.goto(gm.url + "forecast/")
+    button(gm, "Play it out").click()
+    expect(gm.get_by_text("Won by").first).to_be_visible(timeout=90_000)
+    gm.evaluate("document.getElementById('cancel')?.click()")
+    expect(gm.get_by_role("status")).not_to_be_empty()
+    audit(gm, "forecast")
 
 
 LISTEN = """() => {

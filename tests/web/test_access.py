@@ -10,10 +10,12 @@ from tracker.services import install, maps
 from tracker.web.urls import urlpatterns
 
 GM, ANY_GM, SEATED, OWNER, EVERYONE = "its GM", "any GM", "any seat", "the model's seat", "whoever has the address"
+AT_THE_TABLE = "its GM or any seat"
 WHO_REACHES = {
     EVERYONE: "home gm-link join table table-stream table-terrain table-picture",
     ANY_GM: "try campaign-new campaign-import",
     SEATED: "seat seat-change seat-stream seat-screen seat-terrain seat-picture seat-record seat-recap",
+    AT_THE_TABLE: "odds",
     OWNER: "seat-pick-up",
     GM: """campaign campaign-edit campaign-duplicate campaign-archive rules invite seats seat-decide
         as-player as-player-stream as-player-terrain as-player-picture
@@ -21,15 +23,15 @@ WHO_REACHES = {
         weapons weapon-new weapon-edit weapon-duplicate weapon-archive
         encounters encounter-new encounter-edit encounter-duplicate encounter-archive
         fight fight-screen fight-stream fight-history fight-add fight-sides fight-map fight-terrain fight-picture
-        combatant-edit effect-new pick-up fight-end report recap
+        combatant-edit effect-new pick-up fight-end report recap forecast
         journal note-new note-edit statistics cards character
         transfer campaign-export characters-csv weapons-csv statistics-csv""",
 }
 VISITORS = {
-    "the GM": [ANY_GM, GM],
+    "the GM": [ANY_GM, GM, AT_THE_TABLE],
     "another GM": [ANY_GM],
-    "a seated player": [SEATED, OWNER],
-    "the other side's player": [SEATED],
+    "a seated player": [SEATED, OWNER, AT_THE_TABLE],
+    "the other side's player": [SEATED, AT_THE_TABLE],
     "another campaign's player": [],
     "the display": [],
     "a stranger": [],
@@ -71,7 +73,7 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoin
         url = reverse(pattern.name, kwargs={name: values[name] for name in pattern.pattern.converters})
         # Each visit is rolled back, so that archiving or replacing a link cannot spoil the next.
         with transaction.atomic():
-            statuses = {client.get(url).status_code, client.post(url).status_code}
+            statuses = {client.get(url).status_code, client.post(url, {"cancel": "1"}).status_code}
             transaction.set_rollback(True)
         return bool(statuses - {404, 405})
 

@@ -46,7 +46,7 @@ def test_saving_any_library_record_untouched_changes_nothing(gm, flashpoint):
     ("campaign", "field", "bad", "message"),
     [
         ("beyond", "careers", "Marine", "needs a name and a rating"),
-        ("beyond", "melee", "lots", "Enter a whole number"),
+        ("beyond", "melee", "lots", "is not a whole number"),
         ("beyond", "notes", "x" * 20_001, "Notes hold 20,000 characters"),
         ("flashpoint", "ranged", "9+", "not a number to roll"),
         ("flashpoint", "keywords", "Energy Shield", "needs a number"),

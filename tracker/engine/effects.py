@@ -1,9 +1,9 @@
 """Named conditions running out. Each is timed by a combatant's id, so ties and reordering cannot shift it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, Literal
 
+from tracker.engine.copying import replace
 from tracker.engine.modifiers import Modifier
 from tracker.engine.play import Play
 from tracker.engine.state import Combatant, Effect, Fight, Rolls

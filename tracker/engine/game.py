@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal
 
+from tracker.engine.analysis import Analyst
 from tracker.engine.columns import Columns
-from tracker.engine.controls import Actions, Button, Draft, Field, Part, Status, Tap
+from tracker.engine.controls import Actions, Button, Composer, Draft, Field, Part, Status, Tap
 from tracker.engine.grids import Space
 from tracker.engine.maps import Map
 from tracker.engine.play import Command
@@ -54,6 +55,10 @@ class Presenter(ABC, Generic[F, C]):
 
     @abstractmethod
     def actions(self, fight: F, actor: C, draft: Draft, eyes: Eyes) -> Actions: ...
+
+    @abstractmethod
+    def revise(self, fight: F, attack: Command, draft: Draft) -> Composer:
+        """An attack that has been made, laid out to be changed. With an empty draft it is the same attack."""
 
     @abstractmethod
     def shift_name(self, value: int) -> str:
@@ -200,6 +205,7 @@ class Game:
     blurb: str
     library: Library
     columns: Columns
+    analyst: Analyst[Any, Any]
     sample: Sample
     # What the map form starts from.
     blank_map: Map

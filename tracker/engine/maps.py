@@ -1,10 +1,11 @@
 """A map's terrain, and what it means for moving and seeing."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from tracker.engine.copying import replace
 from tracker.engine.grids import GRIDS, Grid, GridKind, Space
 
 Terrain = Literal[".", "#", "c"]

@@ -1,7 +1,9 @@
 """Labelled modifiers. The chips on screen, the odds and the roll all read the same list."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from tracker.engine.copying import replace
 
 
 @dataclass(frozen=True)

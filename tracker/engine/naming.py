@@ -5,9 +5,9 @@ players that there is a Raider 2.
 """
 
 from collections import Counter
-from dataclasses import replace
 from string import ascii_uppercase
 
+from tracker.engine.copying import replace
 from tracker.engine.state import Combatant, F
 
 

@@ -6,10 +6,10 @@ moving someone cannot give or take a turn.
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 from tracker.engine import effects
+from tracker.engine.copying import replace
 from tracker.engine.play import Play
 from tracker.engine.prompts import DicePrompt, source_of
 from tracker.engine.state import Combatant, Fight

@@ -19,6 +19,8 @@ class Pending:
     last_by: str = ""
     # Those who told the app to roll the rest. It goes on doing so for them after each choice.
     rolling: tuple[str, ...] = ()
+    # The GM changed it after it was done.
+    amended: bool = False
 
     @property
     def app_dice_seen(self) -> bool:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar
 
+from tracker.engine.copying import replace
 from tracker.engine.documents import Frozen, Json
 from tracker.engine.naming import settle_names
 from tracker.engine.prompts import Answer, Answers, ChoicePrompt, DicePrompt, Prompt
@@ -90,6 +91,9 @@ class _Wait(Exception):
 
 class Play(Generic[F, C]):
     """Rules read top to bottom against this. An unanswered prompt abandons the run, to be repeated with the answer."""
+
+    # Whether anyone will read the log. Rules may skip work that is only for that.
+    narrated = True
 
     def __init__(self, rules: Ruleset[F, C], fight: F, command: Command, answers: Answers) -> None:
         self.rules = rules
@@ -192,10 +196,42 @@ class Play(Generic[F, C]):
         self.tell(kind, lambda eyes: Story(title=eyes.line(*words)), about=about, facts=facts, private=private)
 
 
+class _Rehearsal(Play[F, C]):
+    """Rolls its own dice as they are asked for, takes each default, and keeps no log."""
+
+    narrated = False
+    roll_die: Callable[[int], int]
+
+    def dice(self, prompt: DicePrompt) -> Answer:
+        return prompt.rolled(self.roll_die)
+
+    def choose(self, prompt: ChoicePrompt) -> tuple[str, ...]:
+        return prompt.default if prompt.accepts(prompt.default) else (prompt.options[0].value,)
+
+    def tell(self, *args: Any, **options: Any) -> bool:
+        return True
+
+    def say(self, *args: Any, **options: Any) -> None:
+        return None
+
+
 def step(rules: Ruleset[F, Any], fight: F, command: Command, answers: Answers) -> Done[F] | Needs | Refused:
-    if fight.phase not in command.phases:
-        return Refused(WRONG_PHASE[fight.phase])
-    play = Play(rules, fight, command, answers)
+    return _run(Play(rules, fight, command, answers), command)
+
+
+def rehearse(
+    rules: Ruleset[F, Any], fight: F, command: Command, roll_die: Callable[[int], int]
+) -> Done[F] | Needs | Refused:
+    """The same step for a forecast, which wants only the state that it leads to."""
+    play = _Rehearsal(rules, fight, command, {})
+    play.roll_die = roll_die
+    return _run(play, command)
+
+
+def _run(play: Play[F, Any], command: Command) -> Done[F] | Needs | Refused:
+    rules = play.rules
+    if play.fight.phase not in command.phases:
+        return Refused(WRONG_PHASE[play.fight.phase])
     try:
         command.run(play)
         rules.step_finished(play)

@@ -1,11 +1,11 @@
 """What a game provides to the engine."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, Generic
 
 from tracker.engine.commands import conditions, flow, mapping, offstage, ordering, roster, secrets
+from tracker.engine.copying import replace
 from tracker.engine.documents import Format, Json
 from tracker.engine.grids import Space
 from tracker.engine.orders import TurnOrder

@@ -1,11 +1,12 @@
 """The state of a fight. Each game subclasses `Combatant` and `Fight` to add its own fields."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import StringConstraints
 
 from tracker.engine import limits
+from tracker.engine.copying import replace
 from tracker.engine.documents import Frozen, Json
 from tracker.engine.grids import Space
 from tracker.engine.maps import Map
@@ -192,10 +193,10 @@ class Fight(Generic[C]):
         return next(side.name for side in self.sides if side.id == side_id)
 
     def with_combatant(self, changed: C) -> Self:
-        def swapped(group: tuple[C, ...]) -> tuple[C, ...]:
-            return tuple(changed if c.id == changed.id else c for c in group)
-
-        return replace(self, combatants=swapped(self.combatants), offstage=swapped(self.offstage))
+        for position, c in enumerate(group := self.combatants):
+            if c.id == changed.id:
+                return replace(self, combatants=(*group[:position], changed, *group[position + 1 :]))
+        return replace(self, offstage=tuple(changed if c.id == changed.id else c for c in self.offstage))
 
     @property
     def everyone(self) -> tuple[C, ...]:

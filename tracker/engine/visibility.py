@@ -1,7 +1,8 @@
 """What an audience may know. Everything sent to a screen is built through `Eyes`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from tracker.engine.copying import replace
 from tracker.engine.naming import initials
 from tracker.engine.state import C, Combatant, F
 from tracker.engine.story import Line, Span

@@ -8,7 +8,10 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
+from tracker.engine.amending import EXTRA, Step, is_attack
 from tracker.engine.pending import PENDING, Pending
+from tracker.engine.play import Done
+from tracker.engine.prompts import Answer
 from tracker.engine.report import Happening
 from tracker.engine.state import Fight
 from tracker.engine.story import EVENTS, Event, Story
@@ -35,6 +38,8 @@ class Encounter(Record):
     head = models.ForeignKey("JournalEntry", null=True, on_delete=models.SET_NULL, related_name="+")
     revision = models.PositiveIntegerField(default=0)
     pending = models.JSONField(null=True, blank=True)
+    # Dice given for an amendment that has not been accepted yet.
+    amendment_dice = models.JSONField(null=True, blank=True)
     # Copied from the head's state, so that a list need not open it.
     phase = models.CharField(max_length=12, default="preparing")
     standing = models.CharField(max_length=200, blank=True)
@@ -75,6 +80,27 @@ class Encounter(Record):
             if logged or not position:
                 yield Happening(uid, EVENTS.unpack(bytes(events)), unpack(bytes(state)))
 
+    def steps_from(self, uid: str) -> tuple["JournalEntry", Fight[Any], list[Step]] | None:
+        """If that is an attack that can be amended: the entry before it, that entry's fight, and every step since."""
+        attack = (
+            self.steps_played().filter(uid=uid).select_related("parent").first() if self.phase == "running" else None
+        )
+        if attack is None or attack.parent is None or not is_attack(events_in(bytes(attack.events))):
+            return None
+        key = self.campaign.game_key
+        steps = [
+            Step(
+                e.uid,
+                PENDING.unpack(bytes(e.command)),
+                Done(_fight_in(key, bytes(e.state)), events_in(bytes(e.events)), e.label),
+            )
+            for e in self.steps_played().filter(pk__gte=attack.pk)
+        ]
+        return attack.parent, _fight_in(key, bytes(attack.parent.state)), steps
+
+    def read_amendment_dice(self) -> dict[str, Answer]:
+        return EXTRA.load(self.amendment_dice) if self.amendment_dice else {}
+
     def read_pending(self) -> Pending | None:
         return PENDING.load(self.pending) if self.pending else None
 
@@ -90,9 +116,15 @@ class JournalEntry(models.Model):
         UNDONE = "undone"
         # Undone, and then played over, so that it cannot be redone.
         ABANDONED = "abandoned"
+        # An amendment has run it again, or dropped it.
+        REPLACED = "replaced"
 
     encounter = models.ForeignKey(Encounter, on_delete=models.CASCADE, related_name="entries", db_index=False)
     parent = models.ForeignKey("self", null=True, on_delete=models.CASCADE, related_name="children")
+    # On the entry that marks an amendment: the head before it, which is where Undo goes back to.
+    amends = models.ForeignKey(
+        "self", null=True, blank=True, on_delete=models.CASCADE, related_name="+", db_index=False
+    )
     status = models.CharField(max_length=10, choices=Status, default=Status.STANDS)
     # Stands for the entry on screens. The primary key would count hidden steps.
     uid = models.CharField(max_length=40)

@@ -1,11 +1,12 @@
 """The board: what everyone in one audience sees of a fight."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from tracker.engine.commands.ordering import StepIn
 from tracker.engine.commands.secrets import Hide
 from tracker.engine.controls import Button, Field, Part, Status, Tag, order_for
+from tracker.engine.copying import replace
 from tracker.engine.effects import duration
 from tracker.engine.game import Game
 from tracker.engine.state import Combatant, Effect, Fight

@@ -1,9 +1,10 @@
 """The half-finished action, as one screen may see it."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
+from tracker.engine.copying import replace
 from tracker.engine.play import Needs, Refused, step
 from tracker.engine.prompts import ChoicePrompt, Option, Prompt
 from tracker.engine.state import Fight

@@ -20,6 +20,8 @@ class LogLine:
     gm_only: bool = False
     # The order that gives the players a roll that was kept from them.
     reveal: str = ""
+    # The entry to amend, if this is an attack that can be.
+    amend: str = ""
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Log:
     result: Story | None
 
 
-def lines_of(uid: str, packed_events: bytes | memoryview, eyes: Eyes) -> list[LogLine]:
+def lines_of(uid: str, packed_events: bytes | memoryview, eyes: Eyes, *, amendable: bool = False) -> list[LogLine]:
     try:
         events = events_in(bytes(packed_events))
     except Unreadable as error:
@@ -42,6 +44,7 @@ def lines_of(uid: str, packed_events: bytes | memoryview, eyes: Eyes) -> list[Lo
                 event.story,
                 event.public is None,
                 order_for(RevealRoll(line=f"{uid}-{i}")) if event.withheld else "",
+                uid if amendable and "blows" in event.facts else "",
             )
             for i, event in enumerate(events)
         ]
@@ -55,7 +58,7 @@ def recent_log(encounter: Encounter, eyes: Eyes) -> Log:
     lines: list[LogLine] = []
     result = None
     for uid, turn, events in entries.order_by("-pk").values_list("uid", "turn", "events")[:RECENT_LINES]:
-        newest_first = lines_of(uid, events, eyes)[::-1]
+        newest_first = lines_of(uid, events, eyes, amendable=encounter.phase == "running")[::-1]
         lines += newest_first
         if result is None and turn == encounter.latest.turn:
             result = next((line.story for line in newest_first if line.story.outcomes), None)

@@ -1,12 +1,13 @@
 """The action panel, which is each screen's own: it depends on what that screen has drafted."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, cast
 
 from tracker.engine.commands.flow import NextTurn, RollInitiative
 from tracker.engine.commands.ordering import Hold
 from tracker.engine.controls import Actions, Button, Composer, Draft, Field, order_for, switch
+from tracker.engine.copying import replace
 from tracker.engine.game import Game
 from tracker.engine.orders import initiative_prompt
 from tracker.engine.play import Command, Needs, Refused, step
@@ -14,6 +15,7 @@ from tracker.engine.state import Combatant, Fight
 from tracker.engine.story import Span, Story
 from tracker.engine.visibility import GM, Eyes
 from tracker.models import Encounter, Seat
+from tracker.queries.amending import Amending, amending
 from tracker.queries.board import Card, card_of
 from tracker.queries.in_progress import InProgress, Question, in_progress
 from tracker.queries.maps import Overlay, overlay_of
@@ -57,6 +59,7 @@ class GmPanel(Panel):
     fight_controls: tuple[Field, ...]
     # The roll that ended the fight, if one did.
     last_result: Story | None
+    amending: Amending | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +74,9 @@ class SeatPanel(Panel):
 
 def gm_panel(encounter: Encounter, draft: Draft, result: Story | None) -> GmPanel:
     game, fight = encounter.campaign.game, encounter.read_fight()
+    # While an attack is being amended, the draft is about that attack and not the next.
+    amended = amending(encounter, draft)
+    draft = {} if draft.get("amend") else draft
     actor = fight.find(draft.get("actor")) or game.presenter.interrupter(fight) or fight.find(fight.current)
     panel = _panel(encounter, fight, None, actor, draft, result)
     just_hit = fight.find(actor.last_target) if actor and result else None
@@ -83,6 +89,7 @@ def gm_panel(encounter: Encounter, draft: Draft, result: Story | None) -> GmPane
         selected=selected_card(encounter, fight, selected) if selected and not over else None,
         fight_controls=() if over else game.presenter.fight_controls(fight, draft),
         last_result=result if over else None,
+        amending=amended,
     )
 
 

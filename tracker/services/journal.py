@@ -1,9 +1,11 @@
 """Moving a fight's head: forward by a new entry, back by undo, and forward again by redo."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
 
+from tracker.engine.amending import Step
 from tracker.engine.pending import PENDING, Pending
 from tracker.engine.play import Done
 from tracker.engine.state import Fight
@@ -17,27 +19,46 @@ Status = JournalEntry.Status
 
 
 def append(encounter: Encounter, action: Pending, done: Done[Any]) -> None:
-    rules = encounter.campaign.game.rules
-    encounter.entries.filter(status=Status.UNDONE).update(status=Status.ABANDONED)
+    _abandon_undone(encounter)
     parent = encounter.head
     is_reset = done.state.phase == "preparing" and encounter.phase != "preparing"
     if is_reset:
         encounter.pending = None
-    entry = encounter.entries.create(
+    log_after = 0 if parent is None else parent.pk if is_reset else parent.log_after
+    _move_head(encounter, _write(encounter, parent, Step(new_id(), action, done), log_after=log_after))
+
+
+def branch(encounter: Encounter, fork: JournalEntry, steps: Sequence[Step], mark: Step) -> None:
+    """Puts `steps` in place of all that follows `fork`. The old entries stay, and one Undo goes back to them."""
+    _abandon_undone(encounter)
+    encounter.entries.filter(status=Status.STANDS, pk__gt=fork.pk).update(status=Status.REPLACED)
+    parent = fork
+    for each in steps:
+        parent = _write(encounter, parent, each, log_after=fork.log_after)
+    _move_head(encounter, _write(encounter, parent, mark, log_after=fork.log_after, amends=encounter.head))
+
+
+def _abandon_undone(encounter: Encounter) -> None:
+    encounter.entries.filter(status=Status.UNDONE).update(status=Status.ABANDONED)
+
+
+def _write(encounter: Encounter, parent: JournalEntry | None, step: Step, **fields: Any) -> JournalEntry:
+    rules, done = encounter.campaign.game.rules, step.done
+    return JournalEntry.objects.create(
+        encounter=encounter,
         parent=parent,
-        log_after=0 if parent is None else parent.pk if is_reset else parent.log_after,
-        uid=new_id(),
+        uid=step.uid,
         turn=done.state.turn,
-        actor=action.actor,
+        actor=step.action.actor,
         label=done.label,
         rules_version=rules.version,
-        command=PENDING.pack(action),
+        command=PENDING.pack(step.action),
         events=EVENTS.pack(done.events),
         state=rules.fight_format.pack(done.state),
         in_gm_log=bool(done.events),
         in_public_log=any(event.public for event in done.events),
+        **fields,
     )
-    _move_head(encounter, entry)
 
 
 def undo(encounter: Encounter, uid: str) -> None:
@@ -46,16 +67,32 @@ def undo(encounter: Encounter, uid: str) -> None:
         raise Rejected("Something else has happened since. Check what Undo says now, and press it again.")
     if entry.parent is None:
         raise Rejected("There is nothing to undo.")
+    if entry.amends:
+        _switch_branch(encounter, entry.amends, Status.ABANDONED)
     encounter.entries.filter(pk=entry.pk).update(status=Status.UNDONE)
-    _move_head(encounter, entry.parent)
+    _move_head(encounter, entry.amends or entry.parent)
 
 
 def redo(encounter: Encounter, uid: str) -> None:
     entry = encounter.next_to_redo()
     if entry is None or entry.uid != uid:
         raise Rejected("That step can no longer be redone.")
+    if entry.amends_id:
+        _switch_branch(encounter, entry, Status.REPLACED)
     encounter.entries.filter(pk=entry.pk).update(status=Status.STANDS)
     _move_head(encounter, entry)
+
+
+def _switch_branch(encounter: Encounter, tip: JournalEntry, left_as: JournalEntry.Status) -> None:
+    """Makes the path to `tip` the one that stands."""
+    entries = {pk: (parent, status) for pk, parent, status in encounter.entries.values_list("pk", "parent", "status")}
+    path, pk = [], tip.pk
+    while entries[pk][1] != Status.STANDS:
+        path.append(pk)
+        pk = entries[pk][0] or 0
+    encounter.entries.filter(status=Status.STANDS, pk__gt=pk).update(status=left_as)
+    for start in range(0, len(path), 500):
+        encounter.entries.filter(pk__in=path[start : start + 500]).update(status=Status.STANDS)
 
 
 def _move_head(encounter: Encounter, entry: JournalEntry) -> None:

@@ -16,11 +16,12 @@ from tracker.engine.pending import PENDING, Pending
 from tracker.engine.play import Command, Done, Needs, Refused, step, step_with_app_dice
 from tracker.engine.prompts import Answer, BadAnswer, ChoicePrompt, DicePrompt, Prompt
 from tracker.models import Campaign, Encounter
-from tracker.services import journal
+from tracker.services import amendments, journal
 from tracker.services.actors import NOT_YOURS, THE_GM, Actor
 from tracker.services.requests import Reply, Request
 from tracker.services.writing import Rejected, writing
 
+GM_ONLY = ("redo", "approve", "decline", "amend", "amend-answer", "amend-take-back")
 PROPOSED = Format("request for approval", Request)
 _system_random = random.SystemRandom()
 
@@ -72,7 +73,7 @@ def _once(stale: Encounter, request_id: str, change: Callable[[Encounter], None]
 def _dispatch(encounter: Encounter, request: Request, actor: Actor) -> None:
     if actor.seat and not actor.eyes(encounter.read_fight()).acts:
         raise Rejected("In this campaign the GM enters every action.")
-    if actor.seat and request.do in ("redo", "approve", "decline"):
+    if actor.seat and request.do in GM_ONLY:
         raise Rejected(NOT_YOURS)
     match request.do:
         case "command":
@@ -85,6 +86,8 @@ def _dispatch(encounter: Encounter, request: Request, actor: Actor) -> None:
             journal.redo(encounter, request.entry)
         case "approve" | "decline":
             _decide(encounter, request, actor)
+        case "amend" | "amend-answer" | "amend-take-back":
+            amendments.amend(encounter, request, _answer)
         case _:
             _on_action(encounter, request, actor)
 
@@ -162,11 +165,11 @@ def _parse(encounter: Encounter, request: Request) -> Command:
 
 
 def _start(encounter: Encounter, command: Command, request_id: str, reply: Reply | None, actor: Actor) -> None:
-    filled_in = _filled_in(encounter, command).model_dump(mode="json")
-    _continue(encounter, Pending(id=request_id, command=filled_in, actor=actor.name), reply, actor)
+    whole = filled_in(encounter, command).model_dump(mode="json")
+    _continue(encounter, Pending(id=request_id, command=whole, actor=actor.name), reply, actor)
 
 
-def _filled_in(encounter: Encounter, command: Command) -> Command:
+def filled_in(encounter: Encounter, command: Command) -> Command:
     """The rules cannot read the records or the journal, so a command that needs either carries it."""
     if isinstance(command, Reset):
         return Reset(prepared=encounter.campaign.game.rules.fight_format.dump(encounter.read_prepared_fight()))

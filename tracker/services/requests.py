@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from tracker.engine.amending import Amendment
 from tracker.engine.documents import Frozen, Json
 
 Short = Annotated[str, Field(max_length=200)]
@@ -25,12 +26,26 @@ class Request(Frozen):
     """Each kind carries only the precondition that it relies on, so that unrelated requests never conflict."""
 
     id: str = Field(pattern=r"^[\w-]{1,40}$")
-    do: Literal["command", "answer", "take-back", "insist", "cancel", "undo", "redo", "approve", "decline"] = "command"
+    do: Literal[
+        "command",
+        "answer",
+        "take-back",
+        "insist",
+        "cancel",
+        "undo",
+        "redo",
+        "approve",
+        "decline",
+        "amend",
+        "amend-answer",
+        "amend-take-back",
+    ] = "command"
     command: Json = {}
     reply: Reply | None = None
     # For a command that belongs to one turn.
     turn: Short | None = None
     # For an answer, and whatever else concerns the action in progress. For an approval, the proposal.
     action: Short = ""
-    # For undo and redo.
+    # For undo and redo. For an amendment, the last step that its preview took in.
     entry: Short = ""
+    amendment: Amendment | None = None

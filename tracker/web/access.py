@@ -57,6 +57,14 @@ def seat(request: HttpRequest, campaign_id: int) -> Seat:
     return found
 
 
+def campaign_or_seat(request: HttpRequest, pk: int) -> tuple[Campaign, Seat | None]:
+    """The seat is None for one of the campaign's GMs."""
+    if isinstance(request.user, User) and (run := request.user.campaigns.filter(pk=pk).first()):
+        return run, None
+    held = seat(request, pk)
+    return held.campaign, held
+
+
 def remember_seat(response: HttpResponse, seat: Seat) -> None:
     name = _seat_cookie(seat.campaign_id)
     response.set_cookie(name, seat.token, max_age=settings.SESSION_COOKIE_AGE, httponly=True, samesite="Lax")

@@ -30,3 +30,8 @@ def parts(values: tuple[Any, ...]) -> SafeString:
 def spans(line: Line) -> SafeString:
     drawn = (format_html('<span class="t-{}">{}</span>', s.tone, s.text) if s.tone else s.text for s in line)
     return format_html_join("", "{}", ((html,) for html in drawn))
+
+
+@register.filter
+def tenths(probability: float) -> str:
+    return "<0.1%" if 1e-12 < probability < 0.0005 else f"{probability:.1%}"

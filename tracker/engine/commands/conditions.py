@@ -1,11 +1,11 @@
 """Giving and taking away named conditions."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
 from tracker.engine import limits
+from tracker.engine.copying import replace
 from tracker.engine.orders import AnyPlay
 from tracker.engine.play import Command
 from tracker.engine.state import Effect, Name, Rolls, Until

@@ -1,14 +1,14 @@
 """From the start of a fight to its end."""
 
-from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
 from tracker.engine.commands.roster import take_records
+from tracker.engine.copying import replace
 from tracker.engine.documents import Json
 from tracker.engine.orders import BY_INITIATIVE, AnyPlay, finish
 from tracker.engine.play import Command
 from tracker.engine.state import Phase, Recruit
-from tracker.engine.story import Roll, Span, Story
+from tracker.engine.story import Event, Roll, Span, Story
 
 
 class Begin(Command):
@@ -102,6 +102,25 @@ class Cancelled(Command):
         play.tell("cancelled", lambda _: Story(title=title, rolls=self.rolls), private=True)
 
 
+class Amended(Command):
+    """Marks in the log that an earlier attack was changed. Players are told only of one that they saw something of."""
+
+    phases: ClassVar[tuple[Phase, ...]] = ("running", "ended")
+    internal: ClassVar[bool] = True
+    kind: Literal["amended"] = "amended"
+    attack: str
+    struck: bool
+    changes: tuple[str, ...]
+    seen: bool
+
+    def run(self, play: AnyPlay) -> None:
+        play.label = f"{'striking out' if self.struck else 'amending'} {self.attack}"
+        verb = Span("Struck out: " if self.struck else "Amended: ", "warn")
+        public = Story(title=(verb, Span("an earlier attack"))) if self.seen else None
+        story = Story(title=(verb, Span(self.attack)), notes=self.changes)
+        play.events.append(Event(kind="amended", story=story, public=public))
+
+
 class Reset(Command):
     """Goes back to the fight as it was prepared. The server fills that in."""
 
@@ -126,4 +145,4 @@ class End(Command):
         finish(play)
 
 
-COMMANDS: tuple[type[Command], ...] = (Begin, RollInitiative, Start, NextTurn, Cancelled, Reset, End)
+COMMANDS: tuple[type[Command], ...] = (Begin, RollInitiative, Start, NextTurn, Cancelled, Amended, Reset, End)

@@ -1,11 +1,11 @@
 """Setting up the map, painting it and moving on it."""
 
-from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
 from tracker.engine import limits
+from tracker.engine.copying import replace
 from tracker.engine.grids import Space
 from tracker.engine.maps import COVER, WALL, Map, Terrain
 from tracker.engine.orders import AnyPlay

@@ -1,11 +1,11 @@
 """Reserves and absent characters: part of the encounter, but not in the fight."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
 from tracker.engine import limits
+from tracker.engine.copying import replace
 from tracker.engine.orders import BY_INITIATIVE, AnyPlay, end_turn
 from tracker.engine.play import Command
 from tracker.engine.state import Away, Combatant, Phase

@@ -1,10 +1,10 @@
 """Changing who goes when."""
 
-from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
+from tracker.engine.copying import replace
 from tracker.engine.orders import BY_INITIATIVE, AnyPlay, end_turn, start_turn
 from tracker.engine.play import Command, OwnCommand
 from tracker.engine.state import Combatant, Fight, Phase

@@ -1,12 +1,12 @@
 """Who is in the fight."""
 
-from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
 from tracker.engine import limits
 from tracker.engine.commands.offstage import announce, enter, withdraw
+from tracker.engine.copying import replace
 from tracker.engine.documents import Frozen, Json
 from tracker.engine.orders import AnyPlay
 from tracker.engine.play import Command

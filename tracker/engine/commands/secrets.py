@@ -1,8 +1,8 @@
 """Keeping things from the players, and revealing them."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
+from tracker.engine.copying import replace
 from tracker.engine.orders import AnyPlay
 from tracker.engine.play import Command
 from tracker.engine.state import Phase

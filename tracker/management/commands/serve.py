@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from tracker.live import network, server
 from tracker.management.base import DataCommand
-from tracker.services import backups, install
+from tracker.services import backups, forecasts, install
 
 # Fixed, so that links and QR codes last from week to week.
 DEFAULT_PORT = 8742
@@ -27,6 +27,7 @@ class Command(DataCommand):
             with server.listen(host, port) as listener, install.sole_use():
                 install.migrate()
                 install.collect_static()
+                forecasts.forget_all()
                 backups.start_automatic()
                 server.run(listener, lambda: self._announce(host, listener.getsockname()[1], no_browser))
         except server.CannotListen as error:

@@ -1,10 +1,11 @@
 """An attack. `plan` gathers everything that bears on it, for the chips, the odds and the roll alike."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import Field
 
+from tracker.engine.copying import replace
 from tracker.engine.effects import modifiers_from
 from tracker.engine.modifiers import Modifier, overruled
 from tracker.engine.prompts import Answer, DicePrompt

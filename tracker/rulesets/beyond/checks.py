@@ -1,10 +1,10 @@
 """Interact, and its optional check."""
 
-from dataclasses import replace
 from typing import Literal
 
 from pydantic import Field
 
+from tracker.engine.copying import replace
 from tracker.engine.modifiers import overruled
 from tracker.engine.prompts import DicePrompt
 from tracker.engine.story import Chance, Odds, Outcome, Span, percent

@@ -1,6 +1,7 @@
 """Setting up an attack or a check."""
 
 from tracker.engine.controls import (
+    CHIP,
     Box,
     Chip,
     Composer,
@@ -15,11 +16,12 @@ from tracker.engine.controls import (
     number_in,
     scope_for,
 )
+from tracker.engine.copying import replace
 from tracker.engine.modifiers import Modifier
 from tracker.engine.prompts import Option
 from tracker.engine.story import Span, count, signed
 from tracker.engine.targeting import pick_target, pick_weapon, target_menu, weapon_menu
-from tracker.engine.visibility import Eyes
+from tracker.engine.visibility import GM, Eyes
 from tracker.rulesets.beyond.attack import MOST_ADJUSTMENT, Attack
 from tracker.rulesets.beyond.attempts import GMS_WORD, Attempt
 from tracker.rulesets.beyond.checks import NUMBERS, Interact, check_odds
@@ -29,6 +31,7 @@ from tracker.rulesets.beyond.sheets import BAND_NAMES
 from tracker.rulesets.beyond.state import BeyondFight, Fighter
 
 ADJUSTMENTS = range(-MOST_ADJUSTMENT, MOST_ADJUSTMENT + 1)
+DRAFTED = ("target", "weapon", "career", "adjustment", "steps")
 RARE_CHIPS = {modifier.key for modifier in GMS_WORD} - {"surprise", "position"}
 
 
@@ -73,11 +76,25 @@ def compose_attack(fight: BeyondFight, actor: Fighter, draft: Draft, eyes: Eyes)
             Field("Also", tuple(rare), folded=True),
             *([Field("GM’s word", _gms_word(attack), folded=True)] if eyes.gm else []),
         ),
-        summary=_summary(plan, "Defense "),
+        summary=attempt_summary(plan, "Defense "),
         odds=plan.odds(),
         command=attack,
         targets=(target.id,),
         measure=measure + (" · blocked" if sight.blocked else ""),
+    )
+
+
+def revise_attack(fight: BeyondFight, attack: Attack, draft: Draft) -> Composer:
+    actor, target = fight.find(attack.actor), fight.find(attack.target)
+    assert actor is not None
+    assert target is not None
+    made = {f"band{scope_for(fight, actor, target)}": attack.band, **attack.model_dump(include=set(DRAFTED))}
+    chips = {CHIP + key: "on" if on else "off" for key, on in attack.chips.items()}
+    as_made = {field: str(value) for field, value in made.items() if value is not None}
+    composer = compose_attack(fight, actor, {**as_made, **chips, **draft}, GM)
+    assert composer.command is not None
+    return replace(
+        composer, command=attack.model_copy(update=composer.command.model_dump(include={*DRAFTED, "band", "chips"}))
     )
 
 
@@ -108,7 +125,7 @@ def compose_interact(fight: BeyondFight, actor: Fighter, draft: Draft) -> Compos
             Field("Situation", tuple(usual)),
             Field("Also", tuple(rare), folded=True),
         ),
-        summary=_summary(attempt, ""),
+        summary=attempt_summary(attempt, ""),
         odds=check_odds(attempt),
         command=interact,
     )
@@ -152,7 +169,7 @@ def _gms_word(attack: Attack) -> tuple[Menu, ...]:
     )
 
 
-def _summary(attempt: Attempt, number_name: str) -> tuple[Span, ...]:
+def attempt_summary(attempt: Attempt, number_name: str) -> tuple[Span, ...]:
     details = "; ".join(filter(None, [attempt.arithmetic, cancelled(attempt.modifiers)]))
     return (
         Span(f"{attempt.pool}, {signed(attempt.bonus)}", "strong"),

@@ -1,7 +1,6 @@
 """The Wound Track. The odds and the result both come through here."""
 
-from dataclasses import replace
-
+from tracker.engine.copying import replace
 from tracker.engine.story import Span, Tone
 from tracker.rulesets.beyond.sheets import Settings, Wound
 from tracker.rulesets.beyond.state import Fighter

@@ -1,8 +1,8 @@
 """The move of a turn, on the map or without one."""
 
-from dataclasses import replace
 from typing import Literal
 
+from tracker.engine.copying import replace
 from tracker.engine.grids import Space
 from tracker.engine.story import count
 from tracker.rulesets.beyond.state import BeyondFight, BeyondPlay, Fighter

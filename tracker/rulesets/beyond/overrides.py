@@ -1,10 +1,10 @@
 """The GM setting Beyond's state directly."""
 
-from dataclasses import replace
 from typing import Literal
 
 from pydantic import Field
 
+from tracker.engine.copying import replace
 from tracker.engine.play import Command
 from tracker.engine.story import Span, count
 from tracker.rulesets.beyond.damage import at_step, named

@@ -7,6 +7,7 @@ from tracker.engine.controls import (
     Button,
     Cell,
     Chip,
+    Composer,
     Draft,
     Field,
     Part,
@@ -17,9 +18,12 @@ from tracker.engine.controls import (
     order_for,
 )
 from tracker.engine.game import Gauge, Presenter, Result
+from tracker.engine.play import Command
 from tracker.engine.story import Span, count
 from tracker.engine.visibility import GM, Eyes
 from tracker.rulesets.beyond import compose
+from tracker.rulesets.beyond.attack import Attack
+from tracker.rulesets.beyond.compose_rolls import revise_attack
 from tracker.rulesets.beyond.damage import TONES
 from tracker.rulesets.beyond.dice import shift_name
 from tracker.rulesets.beyond.overrides import STATE_NAMES, SetDown, SetState, SetWound, SetZeroG
@@ -114,6 +118,10 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
 
     def actions(self, fight: BeyondFight, actor: Fighter, draft: Draft, eyes: Eyes) -> Actions:
         return compose.actions(fight, actor, draft, eyes)
+
+    def revise(self, fight: BeyondFight, attack: Command, draft: Draft) -> Composer:
+        assert isinstance(attack, Attack)
+        return revise_attack(fight, attack, draft)
 
     def situation(self, fight: BeyondFight, eyes: Eyes) -> tuple[Part, ...]:
         if eyes.gm:

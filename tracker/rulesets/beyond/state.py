@@ -1,8 +1,9 @@
 """What lasts for one Beyond fight."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, Self
 
+from tracker.engine.copying import replace
 from tracker.engine.play import Play
 from tracker.engine.state import Combatant, Fight, Weapon
 from tracker.rulesets.beyond.sheets import Condition, Settings, Sheet, WeaponStats, Wound

@@ -1,8 +1,8 @@
 """A Beyond turn: what is allowed, what taking an action costs, and the actions that need no dice."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
+from tracker.engine.copying import replace
 from tracker.engine.play import OwnCommand
 from tracker.engine.state import Phase
 from tracker.rulesets.beyond.damage import at_step, named

@@ -1,10 +1,10 @@
 """Assault: moving in, fighting where one stands, and the free attacks."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
+from tracker.engine.copying import replace
 from tracker.engine.effects import modifiers_from
 from tracker.engine.modifiers import Modifier
 from tracker.engine.state import Weapon

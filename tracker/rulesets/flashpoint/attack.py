@@ -1,10 +1,10 @@
 """Shooting at a model."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
+from tracker.engine.copying import replace
 from tracker.engine.documents import Frozen
 from tracker.engine.effects import modifiers_from
 from tracker.engine.modifiers import Modifier

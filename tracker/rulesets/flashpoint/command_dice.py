@@ -1,11 +1,11 @@
 """Each side's Command Dice: rolling, re-rolling, keeping and spending them."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal, get_args
 
 from pydantic import Field
 
 from tracker.engine import limits
+from tracker.engine.copying import replace
 from tracker.engine.orders import ALTERNATING
 from tracker.engine.play import Command
 from tracker.engine.prompts import Answer, DicePrompt, source_of

@@ -1,7 +1,5 @@
 """Setting up a shot, an explosion or an Assault."""
 
-from dataclasses import replace
-
 from tracker.engine.controls import (
     Button,
     Chip,
@@ -19,6 +17,7 @@ from tracker.engine.controls import (
     scope_for,
     switch,
 )
+from tracker.engine.copying import replace
 from tracker.engine.grids import Space
 from tracker.engine.modifiers import Modifier
 from tracker.engine.prompts import Option
@@ -73,13 +72,13 @@ def _extra_dice(fight: Match, side: str, draft: Draft, field: str) -> tuple[int,
     return chosen, chips
 
 
-def _pool_chips(pool: Pool, scope: str = "", prefix: str = "") -> list[Part]:
+def pool_chips(pool: Pool, scope: str = "", prefix: str = "") -> list[Part]:
     shown = (m for m in pool.modifiers if m.key != "command-die")
     chips = (modifier_chip(m, labelled(m), scope if m.key in FROM_THE_BOARD else "", prefix) for m in shown)
     return [Tag(f"Base {pool.base}"), *chips]
 
 
-def _summary(plan: Plan) -> Line:
+def plan_summary(plan: Plan) -> Line:
     extras = f" ({', '.join(plan.attack.extras)})" if plan.attack.extras else ""
     return Span(str(plan.attack), "strong"), Span(extras, "muted"), Span(" against "), Span(str(plan.defence), "strong")
 
@@ -142,7 +141,7 @@ def _shot(
         for m in fight.markers
         if m.shields and (not m.at or together(m, target))
     )
-    pool, survive = _pool_chips(plan.attack, scope, prefix), _pool_chips(plan.defence, scope, prefix)
+    pool, survive = pool_chips(plan.attack, scope, prefix), pool_chips(plan.defence, scope, prefix)
     return (
         shot,
         pool,
@@ -169,7 +168,7 @@ def _at_model(
     return Composer(
         fields=(who, Field("Pool", tuple(pool)), Field("Survive", tuple(survive)), *second_fields),
         options=how,
-        summary=_summary(plan),
+        summary=plan_summary(plan),
         odds=plan.forecast().odds(),
         command=Shoot(actor=actor.id, by_die=by_die, second=second, **dict(shot)),
         targets=(target.id, *([second.target] if second else [])),
@@ -331,7 +330,7 @@ def compose_assault(fight: Match, actor: Model, draft: Draft) -> Composer:
             Field("Survive", tuple(chips(plan.defence))),
         ),
         options=(*attack_chips, *defence_chips),
-        summary=_summary(plan),
+        summary=plan_summary(plan),
         odds=plan.forecast().odds(),
         command=assault,
         targets=(target.id,),

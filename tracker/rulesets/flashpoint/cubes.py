@@ -1,7 +1,8 @@
 """Who and what is in a cube: from the board if there is one, and otherwise from what play has shown."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from tracker.engine.copying import replace
 from tracker.engine.grids import Space
 from tracker.rulesets.flashpoint.state import Marker, Match, MatchPlay, Model
 

@@ -1,7 +1,8 @@
 """Hits becoming wounds. The odds and the result both come through `damage`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from tracker.engine.copying import replace
 from tracker.engine.story import Line, Span, Stage, Tone, count
 from tracker.rulesets.flashpoint.state import OVERSHIELD, Model
 

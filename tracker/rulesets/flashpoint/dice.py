@@ -1,13 +1,15 @@
 """A test: a pool of d8, its re-rolls, and its chain of headshots."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cache
 
 from tracker.engine import limits
 from tracker.engine.modifiers import Modifier, net
 from tracker.engine.prompts import Answer, DicePrompt, source_of
 from tracker.engine.story import Die, Roll, Span, Throw, count, signed
 from tracker.rulesets.flashpoint.state import MatchPlay
+
+_d8 = cache(Die)
 
 
 @dataclass(kw_only=True)
@@ -31,10 +33,11 @@ class Pool:
         return min(self.number, self.headshot_from)
 
     def die(self, face: int, *, replaced: bool = False) -> Die:
-        look: Literal["kept", "dropped", "miss", "headshot"] = "kept" if face >= self.success_from else "miss"
+        if replaced:
+            return _d8(face, 8, "dropped")
         if self.headshots_add_dice and face >= self.headshot_from:
-            look = "headshot"
-        return Die(face, 8, "dropped" if replaced else look)
+            return _d8(face, 8, "headshot")
+        return _d8(face, 8, "kept" if face >= self.success_from else "miss")
 
     @property
     def extras(self) -> list[str]:
@@ -82,6 +85,8 @@ def roll_test(play: MatchPlay, key: str, owner: str, pool: Pool) -> int:
         return answers[-1]
 
     def show(successes: int) -> int:
+        if not play.narrated:
+            return successes
         result = (Span(successes_text(successes), "strong"),)
         play.rolls[key] = Roll(
             label=pool.label,

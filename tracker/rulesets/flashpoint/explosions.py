@@ -1,11 +1,11 @@
 """A shot at a cube: whether it lands, where it scatters, and what it does to each model there."""
 
-from dataclasses import replace
 from typing import Literal
 
 from pydantic import Field
 
 from tracker.engine import limits
+from tracker.engine.copying import replace
 from tracker.engine.grids import Space
 from tracker.engine.maps import WALL
 from tracker.engine.prompts import ChoicePrompt, Option
@@ -81,7 +81,12 @@ class ShootCube(WeaponAction):
         return sum(success_chances(self.aim_pool(fight, shooter, weapon))[self.needs(fight) :])
 
     def forecast(self, fight: Match, shooter: Model, weapon: Arm, target: Model) -> Forecast:
-        """For a model in the cube, taken to be the one that a Sticky weapon picks. Throws and falls are left out."""
+        """Throws and falls are left out."""
+        cases = self.cases(fight, shooter, weapon, target)
+        return Forecast.mixed(target.health_left, ((chance, plan.forecast()) for chance, plan in cases))
+
+    def cases(self, fight: Match, shooter: Model, weapon: Arm, target: Model) -> list[tuple[float, Plan]]:
+        """The ways that it can catch a model in the cube, taken to be the one that a Sticky weapon picks."""
         lands, sticks_from = self.chance_to_land(fight, shooter, weapon), self._sticks_from(fight, weapon)
         sticks = sum(success_chances(self.aim_pool(fight, shooter, weapon))[sticks_from:]) if sticks_from else 0
         cube = self.cube
@@ -89,9 +94,7 @@ class ShootCube(WeaponAction):
             sum(_scattered(fight, weapon, cube, way) == cube for way in DIRECTIONS) / len(DIRECTIONS) if cube else 0
         )
         cases = ((lands - sticks + (1 - lands) * kept_in, target), (sticks, unshielded(target)))
-        return Forecast.mixed(
-            target.health_left, ((p, blast_plan(fight, shooter, weapon, m).forecast()) for p, m in cases if p)
-        )
+        return [(chance, blast_plan(fight, shooter, weapon, model)) for chance, model in cases if chance]
 
     def perform(self, play: MatchPlay, actor: Model) -> None:
         weapon = gun_of(play, actor, self.weapon)

@@ -1,10 +1,10 @@
 """Forced moves: being thrown or pushed one cube, into a wall, off a ledge or among enemies."""
 
-from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
+from tracker.engine.copying import replace
 from tracker.engine.maps import WALL
 from tracker.engine.play import Command
 from tracker.engine.prompts import ChoicePrompt, DicePrompt, Option, source_of

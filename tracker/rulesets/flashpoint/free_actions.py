@@ -1,8 +1,8 @@
 """Keeping track of the free Assaults and moves that the rules hand out, and that people forget."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
+from tracker.engine.copying import replace
 from tracker.engine.play import OwnCommand
 from tracker.engine.state import Phase
 from tracker.rulesets.flashpoint.cubes import enemies_with, together

@@ -1,10 +1,10 @@
 """Items, picked-up weapons, healing, Barriers and markers."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
+from tracker.engine.copying import replace
 from tracker.engine.grids import Space
 from tracker.engine.play import Command
 from tracker.engine.state import Name

@@ -1,8 +1,9 @@
 """What happens to a model once its damage is known: wounds, death, the score, and pins."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from tracker.engine.copying import replace
 from tracker.engine.story import Outcome, Roll, Span, Story
 from tracker.engine.visibility import PLAYERS, Eyes
 from tracker.rulesets.flashpoint.damage import Damage, with_wounds

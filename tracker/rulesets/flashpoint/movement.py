@@ -1,10 +1,10 @@
 """Moving, crouching, standing up and respawning."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
+from tracker.engine.copying import replace
 from tracker.engine.grids import Space
 from tracker.engine.maps import WALL
 from tracker.engine.play import Command, OwnCommand

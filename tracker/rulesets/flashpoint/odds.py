@@ -1,10 +1,10 @@
 """Exact chances for Flashpoint's tests."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from math import comb
+from operator import mul
 
 from tracker.engine.story import Chance, Odds, Tone, count, percent
 from tracker.rulesets.flashpoint.dice import Pool
@@ -44,14 +44,15 @@ def _binomial(dice: int, successes: int, chance: float) -> float:
     return comb(dice, successes) * chance**successes * (1 - chance) ** (dice - successes)
 
 
-def margin_chances(attack: Pool, defence: Pool) -> dict[int, float]:
+def margin_chances(attack: Pool, defence: Pool) -> Mapping[int, float]:
     """The chance of each number of Hits. A tie is 0, and every loss is gathered under −1."""
-    margins: dict[int, float] = defaultdict(float)
-    defences = success_chances(defence)
-    for scored, attack_chance in enumerate(success_chances(attack)):
-        for saved, defence_chance in enumerate(defences):
-            margins[max(-1, scored - saved)] += attack_chance * defence_chance
-    return margins
+    return _margin_chances(success_chances(attack), success_chances(defence))
+
+
+@lru_cache(maxsize=1024)
+def _margin_chances(attacks: tuple[float, ...], defences: tuple[float, ...]) -> Mapping[int, float]:
+    margins = {hits: sum(map(mul, attacks[hits:], defences)) for hits in range(len(attacks))}
+    return {-1: max(0.0, 1 - sum(margins.values())), **margins}
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """The GM setting a model's state directly."""
 
-from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import Field
 
+from tracker.engine.copying import replace
 from tracker.engine.play import Command
 from tracker.engine.story import Span
 from tracker.rulesets.flashpoint.cubes import MOST_LEVEL

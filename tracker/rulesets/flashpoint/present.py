@@ -1,7 +1,6 @@
 """How Flashpoint's models and records look on screen."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from tracker.engine.controls import (
     Actions,
@@ -9,6 +8,7 @@ from tracker.engine.controls import (
     Button,
     Cell,
     Chip,
+    Composer,
     Draft,
     Field,
     Menu,
@@ -20,6 +20,7 @@ from tracker.engine.controls import (
     emptying,
     order_for,
 )
+from tracker.engine.copying import replace
 from tracker.engine.game import Gauge, Presenter, Result
 from tracker.engine.grids import Space
 from tracker.engine.play import Command
@@ -35,6 +36,7 @@ from tracker.rulesets.flashpoint.forced import Fall
 from tracker.rulesets.flashpoint.gear import DropItem, TakeItem
 from tracker.rulesets.flashpoint.keywords import ITEMS, by_hand
 from tracker.rulesets.flashpoint.overrides import STATE_NAMES, SetHealth, SetLevel, SetShields, SetState
+from tracker.rulesets.flashpoint.revise import revise
 from tracker.rulesets.flashpoint.scoring import playing_sides, verdict, winner
 from tracker.rulesets.flashpoint.sheets import Settings, Sheet, WeaponStats
 from tracker.rulesets.flashpoint.state import Match, Model
@@ -140,6 +142,9 @@ class FlashpointPresenter(Presenter[Match, Model]):
         scores = {side: fight.team(side).score for side in playing_sides(fight)}
         line = ", ".join(f"{fight.side_name(side)} {score}" for side, score in scores.items())
         return Result(text=f"{verdict(fight)}: {line}", winner=winner(fight), scores=scores)
+
+    def revise(self, fight: Match, attack: Command, draft: Draft) -> Composer:
+        return revise(fight, attack, draft)
 
     def side_fields(self, fight: Match, side: str, eyes: Eyes) -> tuple[Field, ...]:
         return present_match.side_fields(fight, side, eyes)

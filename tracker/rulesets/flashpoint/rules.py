@@ -1,8 +1,8 @@
 """Flashpoint, as the engine calls on it."""
 
-from dataclasses import replace
 from typing import Any
 
+from tracker.engine.copying import replace
 from tracker.engine.documents import Format
 from tracker.engine.grids import Space
 from tracker.engine.orders import ALTERNATING, BY_INITIATIVE, TurnOrder, finish

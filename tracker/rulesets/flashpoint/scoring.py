@@ -1,10 +1,10 @@
 """The score, the winner, and the table's choice of scenario."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
 from pydantic import Field, ValidationError
 
+from tracker.engine.copying import replace
 from tracker.engine.play import Command
 from tracker.engine.state import Name, Phase
 from tracker.engine.story import Span, signed

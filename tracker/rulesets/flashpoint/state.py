@@ -1,8 +1,9 @@
 """What lasts for one Flashpoint match."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
+from tracker.engine.copying import replace
 from tracker.engine.grids import Space
 from tracker.engine.play import Play
 from tracker.engine.state import Combatant, Fight, Weapon

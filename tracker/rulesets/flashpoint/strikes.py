@@ -1,7 +1,6 @@
 """Resolving a planned roll against one model, whether a shot or an Assault, and all that follows from it."""
 
-from dataclasses import replace
-
+from tracker.engine.copying import replace
 from tracker.engine.modifiers import Modifier
 from tracker.engine.prompts import ChoicePrompt, Option
 from tracker.engine.story import Span, Story, blow
@@ -24,6 +23,7 @@ from tracker.rulesets.flashpoint.harm import (
     wounded,
 )
 from tracker.rulesets.flashpoint.keywords import handling_of
+from tracker.rulesets.flashpoint.odds import Forecast
 from tracker.rulesets.flashpoint.plan import Plan
 from tracker.rulesets.flashpoint.state import Arm, Match, MatchPlay, Model, Owed
 
@@ -82,7 +82,8 @@ def strike(play: MatchPlay, key: str, attacker: Model, weapon: Arm, plan: Plan, 
     target, blame = plan.target, Blame(attacker.side, plan.kill_value)
     play.obey(plan.barred)
     keys = (f"{key}attack", f"{key}survive")
-    forecast, scored = plan.forecast(), roll_test(play, keys[0], attacker.id, plan.attack)
+    forecast = plan.forecast() if play.narrated else Forecast((), 0)
+    scored = roll_test(play, keys[0], attacker.id, plan.attack)
     if scored:
         offer_command_dice(play, key, plan)
     margin = roll_survive(play, keys[1], plan, scored)

@@ -1,8 +1,8 @@
 """An activation: who may take one, and what it allows."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
+from tracker.engine.copying import replace
 from tracker.engine.orders import ALTERNATING, end_turn, start_turn, take_back_turn
 from tracker.engine.play import Command, OwnCommand
 from tracker.engine.prompts import DicePrompt, source_of

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any, Protocol, cast
 
 from tracker.engine.game import Game
-from tracker.web.forms.base import DocumentForm
+from tracker.web.forms.base import DocumentForm, TypedForm
 
 
 class GameForms(Protocol):
@@ -12,6 +12,7 @@ class GameForms(Protocol):
     SheetForm: type[DocumentForm[Any]]
     ConditionForm: type[DocumentForm[Any]]
     WeaponForm: type[DocumentForm[Any]]
+    OddsForm: type[TypedForm]
 
 
 def game_forms(game: Game) -> GameForms:

@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Generic, TypeVar
 
 from crispy_forms.helper import FormHelper
@@ -40,6 +40,30 @@ class DocumentForm(PartForm, Generic[T]):
 
     def value(self) -> T:
         return self.stored
+
+
+class TypedForm(PartForm):
+    """The numbers of an attacker, a weapon and a target, for the odds lab. A field that is not sent has its initial."""
+
+    parts: dict[str, tuple[str, ...]]
+
+    def __init__(self, query: QueryDict, *, settings: Any, typed: Collection[str]) -> None:
+        super().__init__({name: field.initial for name, field in self.base_fields.items()} | query.dict())
+        self.settings, self.typed = settings, typed
+
+    def fault(self) -> str:
+        """What is wrong with the parts that are in use."""
+        used = (self[name] for part in self.typed for name in self.parts[part])
+        return next((f"{field.label}: {field.errors[0]}" for field in used if field.errors), "")
+
+    def attacker(self) -> Any:
+        raise NotImplementedError
+
+    def weapon(self) -> Any:
+        raise NotImplementedError
+
+    def target(self) -> Any:
+        raise NotImplementedError
 
 
 def side_by_side(*fields: str, wide: bool = False) -> Any:

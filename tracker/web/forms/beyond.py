@@ -8,6 +8,7 @@ from crispy_forms.layout import HTML, Fieldset
 from django import forms
 
 from tracker.engine.spelling import read_whole
+from tracker.rulesets.beyond.analyst import typed_attacker, typed_target
 from tracker.rulesets.beyond.sheets import (
     MOST_ATTRIBUTES,
     MOST_RATING,
@@ -19,14 +20,14 @@ from tracker.rulesets.beyond.sheets import (
     Wound,
 )
 from tracker.rulesets.beyond.spelling import read_bands, read_careers, read_condition, read_names, read_traits
-from tracker.web.forms.base import DocumentForm, ReadField, WholeField, name_field, side_by_side
+from tracker.web.forms.base import DocumentForm, ReadField, TypedForm, WholeField, name_field, side_by_side
 
 BANDS_HELP = "Where Point Blank, Short, Medium and Long end, in spaces."
 SPARE_ATTRIBUTES = 2
 
 
-def _rating(label: str, least: int = -MOST_RATING, help_text: str = "") -> forms.IntegerField:
-    return WholeField(partial(read_whole, least=least, most=MOST_RATING), label=label, help_text=help_text)
+def _rating(label: str, least: int = -MOST_RATING, help_text: str = "", **options: Any) -> forms.IntegerField:
+    return WholeField(partial(read_whole, least=least, most=MOST_RATING), label=label, help_text=help_text, **options)
 
 
 def _traits(label: str, example: str) -> ReadField:
@@ -168,3 +169,20 @@ class WeaponForm(DocumentForm[WeaponStats]):
 
     def value(self) -> WeaponStats:
         return WeaponStats(**self.cleaned_data)
+
+
+class OddsForm(TypedForm):
+    bonus = _rating("Whole bonus", initial=3)
+    heavy = forms.BooleanField(label="Heavy", required=False)
+    defense = _rating("Defense", 0, initial=9)
+
+    parts = {"attacker": ("bonus",), "weapon": ("heavy",), "target": ("defense",)}
+
+    def attacker(self) -> Sheet:
+        return typed_attacker(self.cleaned_data["bonus"])
+
+    def weapon(self) -> WeaponStats:
+        return WeaponStats(heavy=self.cleaned_data["heavy"])
+
+    def target(self) -> Sheet:
+        return typed_target(self.cleaned_data["defense"], self.settings)

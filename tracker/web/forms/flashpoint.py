@@ -6,13 +6,14 @@ from typing import Any
 from crispy_forms.layout import Fieldset
 from django import forms
 
+from tracker.rulesets.flashpoint.analyst import typed_target
 from tracker.rulesets.flashpoint.sheets import MOST_VALUE, Condition, Settings, Sheet, WeaponStats
 from tracker.rulesets.flashpoint.spelling import read_keywords, read_number_to_roll, read_range, read_speed, read_value
-from tracker.web.forms.base import DocumentForm, ReadField, WholeField, side_by_side
+from tracker.web.forms.base import DocumentForm, ReadField, TypedForm, WholeField, side_by_side
 
 
-def _number(label: str, least: int = 0) -> forms.IntegerField:
-    return WholeField(partial(read_value, least=least), label=label)
+def _number(label: str, least: int = 0, **options: Any) -> forms.IntegerField:
+    return WholeField(partial(read_value, least=least), label=label, **options)
 
 
 def _keywords(example: str) -> ReadField:
@@ -86,3 +87,34 @@ class WeaponForm(DocumentForm[WeaponStats]):
 
     def value(self) -> WeaponStats:
         return WeaponStats(**self.cleaned_data)
+
+
+class OddsForm(TypedForm):
+    ranged = ReadField(read_number_to_roll, label="Ranged", initial="4+")
+    fight = ReadField(read_number_to_roll, label="Fight", initial="4+")
+    range = ReadField(read_range, label="Range, or CC", initial="4")
+    ap = _number("AP", initial=0)
+    keywords = ReadField(read_keywords, label="Weapon’s keywords", required=False)
+    survive = ReadField(read_number_to_roll, label="Survive", initial="5+")
+    armour = _number("Armour", initial=2)
+    shields = _number("Shields", initial=2)
+    health = _number("Health", 1, initial=4)
+    target_keywords = ReadField(read_keywords, label="Target’s keywords", required=False)
+
+    parts = {
+        "attacker": ("ranged", "fight"),
+        "weapon": ("range", "ap", "keywords"),
+        "target": ("survive", "armour", "shields", "health", "target_keywords"),
+    }
+
+    def _values(self, part: str) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.parts[part]}
+
+    def attacker(self) -> Sheet:
+        return Sheet(**self._values("attacker"))
+
+    def weapon(self) -> WeaponStats:
+        return WeaponStats(**self._values("weapon"))
+
+    def target(self) -> Sheet:
+        return typed_target(*self._values("target").values())

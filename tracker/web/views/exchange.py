@@ -39,7 +39,11 @@ class Exchange(Frozen):
 
 
 def for_turn(draft: Draft, turn: str) -> Draft:
-    return draft if draft.get("turn") == turn else {"turn": turn}
+    """A draft lasts for one turn, or for one amendment, which starts afresh and outlasts turns."""
+    amend = draft.get("amend", "")
+    if amend != draft.get("amending", ""):
+        return {"turn": turn, **({"amend": amend, "amending": amend} if amend else {})}
+    return draft if amend or draft.get("turn") == turn else {"turn": turn}
 
 
 def exchange(
@@ -57,6 +61,8 @@ def exchange(
         except Rejected as rejection:
             refusal = {"reason": str(rejection), "bendable": rejection.bendable}
         else:
+            if posted.request.do == "amend":
+                draft = {}
             if posted.request.do == "command" and posted.request.turn is not None:
                 draft = {k: v for k, v in draft.items() if k not in SPENT_WITH_AN_ACTION or (k, v) == LIST_OF_ACTIONS}
     board, panel, draft = draw(draft)

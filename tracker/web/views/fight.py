@@ -1,6 +1,6 @@
 """The GM's live screen."""
 
-from typing import Any
+import json
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -8,10 +8,12 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
+from tracker.engine.amending import is_attack
 from tracker.engine.visibility import GM
 from tracker.live.asgi import hand_off
 from tracker.live.hub import Feed, hub
 from tracker.models import Encounter, JournalEntry
+from tracker.models.encounters import events_in
 from tracker.queries.gm import GmBoard, gm_board
 from tracker.queries.log import lines_of
 from tracker.queries.panel import gm_panel
@@ -25,7 +27,9 @@ from tracker.web.views.shared import PAGE_SIZE
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     encounter = access.encounter(request, pk)
     gm = _board(encounter)
-    return render(request, "play/gm/page.html", {"gm": gm, "panel": gm_panel(encounter, {}, gm.board.log.result)})
+    draft = for_turn({"amend": request.GET.get("amend", "").replace("\0", "")[:40]}, gm.board.turn)
+    context = {"gm": gm, "panel": gm_panel(encounter, draft, gm.board.log.result), "draft": json.dumps(draft)}
+    return render(request, "play/gm/page.html", context)
 
 
 @require_POST
@@ -36,7 +40,10 @@ def screen(request: HttpRequest, pk: int) -> HttpResponse:
     def draw(draft: Draft) -> tuple[str, str, Draft]:
         fresh = access.encounter(request, pk)
         draft, gm = for_turn(draft, fresh.read_fight().turn), _board(fresh)
-        context = {"gm": gm, "panel": gm_panel(fresh, draft, gm.board.log.result)}
+        panel = gm_panel(fresh, draft, gm.board.log.result)
+        if draft.get("amend") and not panel.amending:
+            draft = {"turn": gm.board.turn}
+        context = {"gm": gm, "panel": panel}
         return (
             render_to_string("play/gm/board.html", {"gm": gm}),
             render_to_string("play/gm/panel.html", context),
@@ -64,6 +71,8 @@ def history(request: HttpRequest, pk: int) -> HttpResponse:
     encounter = access.encounter(request, pk)
     entries = encounter.entries.exclude(status=JournalEntry.Status.ABANDONED).defer("state", "command").order_by("-pk")
     listed = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
-    steps: list[Any] = [(entry, lines_of(entry.uid, entry.events, GM)) for entry in listed]
+    amendable = encounter.steps_played().filter(pk__in=[entry.pk for entry in listed if encounter.phase == "running"])
+    attacks = {pk for pk, events in amendable.values_list("pk", "events") if is_attack(events_in(bytes(events)))}
+    steps = [(entry, lines_of(f"{entry.uid}.{entry.pk}", entry.events, GM), entry.pk in attacks) for entry in listed]
     context = {"campaign": encounter.campaign, "encounter": encounter, "page": listed, "steps": steps}
     return render(request, "encounters/history.html", context)

@@ -1,6 +1,7 @@
 """Looks keywords and items up, and runs their hooks. One that is not known is shown as “apply by hand”."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from types import ModuleType
 
 from tracker.rulesets.flashpoint.keywords import items, models, weapons
@@ -24,14 +25,19 @@ KEYWORDS = _defined_in(models, weapons)
 ITEMS = _defined_in(items)
 
 
-def _rules(match: Match, keywords: Iterable[Keyword], held: Iterable[str] = ()) -> list[Rule]:
+def _rules(match: Match, keywords: Iterable[Keyword], held: tuple[str, ...] = ()) -> tuple[Rule, ...]:
+    return _rules_named(tuple([(k.name, k.n or 0) for k in keywords]), held, match.settings.errata)
+
+
+@lru_cache(maxsize=1024)
+def _rules_named(keywords: tuple[tuple[str, int], ...], held: tuple[str, ...], errata: bool) -> tuple[Rule, ...]:
     """Numbers of one keyword add up. One without a number counts once, however many times it is listed."""
     totals: dict[type[Rule], int] = {}
-    for keyword in keywords:
-        if rule := KEYWORDS.get(keyword.name):
-            totals[rule] = totals.get(rule, 0) + (keyword.n or 0)
+    for name, n in keywords:
+        if rule := KEYWORDS.get(name):
+            totals[rule] = totals.get(rule, 0) + n
     totals |= {ITEMS[name]: 0 for name in held if name in ITEMS}
-    return [rule(n, errata=match.settings.errata) for rule, n in totals.items()]
+    return tuple(rule(n, errata=errata) for rule, n in totals.items())
 
 
 def by_hand(keywords: Iterable[Keyword]) -> list[str]:

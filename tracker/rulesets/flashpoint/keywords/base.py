@@ -1,8 +1,9 @@
 """What a keyword or item can change. Each is one class, which overrides only the hooks that it needs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
+from tracker.engine.copying import replace
 from tracker.engine.modifiers import Modifier
 from tracker.rulesets.flashpoint.dice import Pool
 from tracker.rulesets.flashpoint.plan import Plan

@@ -1,0 +1,90 @@
+"""The odds lab. GMs and players share its address, and each gets what they may know."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from tracker.engine.analysis import Analyst
+from tracker.engine.spelling import quoted
+from tracker.models import Campaign
+from tracker.queries.lab import Shelf, findings, shelf_for
+from tracker.web import access
+from tracker.web.forms import game_forms
+
+TYPED = "*"
+
+
+def page(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign, seat = access.campaign_or_seat(request, pk)
+    game, shelf, settings = campaign.game, shelf_for(campaign, seat), campaign.read_settings()
+    picked = _picked(request, shelf, game.analyst)
+    typed = game_forms(game).OddsForm(
+        request.GET, settings=settings, typed=[p for p, name in picked.items() if name == TYPED]
+    )
+    # Of those that rule each other out, the last one given holds.
+    holding = {
+        c.group or c.key: c.key
+        for key in request.GET.getlist("with")
+        for c in game.analyst.circumstances
+        if c.key == key
+    }
+    context: dict[str, Any] = {
+        "seat_at" if seat else "campaign": pk if seat else campaign,
+        "analyst": game.analyst,
+        "picked": picked,
+        "situation": set(holding.values()),
+        "pickers": [
+            (
+                part,
+                list(shelf.weapons if part == "weapon" else shelf.subjects),
+                name,
+                [typed[each] for each in typed.parts[part]],
+            )
+            for part, name in picked.items()
+        ],
+    }
+    try:
+        if fault := typed.fault():
+            raise ValueError(fault)
+        attacker, weapon, target = (
+            getattr(typed, p)() if n == TYPED else _taken(shelf, p, n) for p, n in picked.items()
+        )
+        duel = game.analyst.duel(settings, attacker, weapon, target, holding.values())
+        context |= {
+            "found": findings(game.analyst, duel, shelf),
+            "cards": _cards(campaign, picked, attacker, weapon, target),
+        }
+    except ValueError as error:
+        context["fault"] = str(error)
+    return render(request, "analysis/lab.html", context)
+
+
+def _picked(request: HttpRequest, shelf: Shelf, analyst: Analyst[Any, Any]) -> dict[str, str]:
+    attacker = request.GET.get("attacker") or next(iter(shelf.subjects), TYPED)
+    carried = shelf.subjects[attacker].carries if attacker in shelf.subjects else ()
+    foes = (name for name, subject in shelf.subjects.items() if subject.is_foe and name != attacker)
+    return {
+        "attacker": attacker,
+        "weapon": request.GET.get("weapon")
+        or max(carried, key=lambda title: analyst.is_ranged(shelf.weapons[title]), default=TYPED),
+        "target": request.GET.get("target") or next(foes, TYPED),
+    }
+
+
+def _taken(shelf: Shelf, part: str, name: str) -> Any:
+    if name not in (shelf.weapons if part == "weapon" else shelf.subjects):
+        raise ValueError(f"You have no numbers for {quoted(name)}. Pick another {part}, or type its numbers.")
+    return shelf.weapons[name] if part == "weapon" else shelf.subjects[name].sheet
+
+
+def _cards(
+    campaign: Campaign, picked: dict[str, str], attacker: Any, weapon: Any, target: Any
+) -> list[tuple[str, str]]:
+    presenter, settings = campaign.game.presenter, campaign.read_settings()
+    lines = (
+        presenter.describe_sheet(attacker, settings),
+        presenter.describe_weapon(weapon, settings),
+        presenter.describe_sheet(target, settings),
+    )
+    return [(name, line) for name, line in zip(picked.values(), lines, strict=True) if name != TYPED]
