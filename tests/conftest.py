@@ -44,3 +44,8 @@ def app_dice(monkeypatch):
     faces = []
     monkeypatch.setattr(play, "roll_die", lambda sides: faces.pop(0))
     return faces
+
+
+@pytest.fixture
+def hosted(settings):
+    settings.HOSTED, settings.PUBLIC_URL = True, "https://club.example"

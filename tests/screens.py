@@ -10,6 +10,7 @@ from django.urls import reverse
 from tests.markup import Markup
 from tracker.engine.commands.flow import Begin, NextTurn, RollInitiative, Start
 from tracker.models import Character, Encounter
+from tracker.queries.table import Table
 from tracker.rulesets.flashpoint.turns import Activate
 from tracker.services import encounters, roster
 from tracker.services.encounters import Pick
@@ -111,7 +112,7 @@ def pushed_by(client, url):
     scope = {}
     assert client.get(url, **{"asgi.scope": scope}).status_code == 200
     (feed,) = scope.values()
-    return feed.render()
+    return feed.render(Table(feed.campaign_id))
 
 
 def make_character(campaign, name, kind="player", weapons=(), **sheet):

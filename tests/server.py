@@ -46,6 +46,7 @@ class Server:
         for line in self.process.stdout:
             if line.startswith("GM link: "):
                 self.gm_link = line.removeprefix("GM link: ").strip()
+            if line.startswith(("GM link: ", "Serving ")):
                 return self
         raise AssertionError(f"The server did not start:\n{self.errors.read_text()}")
 
@@ -57,6 +58,11 @@ class Server:
         finally:
             self.process.kill()
             self.process.stdout.close()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
 
     def restart(self):
         self.stop()

@@ -84,11 +84,17 @@ class Visitor:
         assert response.status == 200, response.text
         return json.loads(response.text)
 
-    def steps(self, fight):
-        """The labels in the history, newest first."""
+    def _history(self, fight, pattern):
         pages = int((re.search(r"Page 1 of (\d+)", self.get(f"{fight}history/").text) or [0, 1])[1])
         html = "".join(self.get(f"{fight}history/?page={number + 1}").text for number in range(pages))
-        return [Markup(label).text for label in re.findall(r'<li[^>]*>\s*<p class="t-muted">(.*?)</p>', html)]
+        return [Markup(found).text for found in re.findall(pattern, html)]
+
+    def steps(self, fight):
+        """The labels in the history, newest first."""
+        return self._history(fight, r'<li[^>]*>\s*<p class="t-muted">(.*?)</p>')
+
+    def lines(self, fight):
+        return self._history(fight, r'<div class="log-line[^>]*>\s*<p>(.*?)</p>')
 
     def boards(self, page):
         """The stamp and text of the board that the stream is showing, at each push and each ping."""
@@ -110,6 +116,6 @@ def gm_of(server):
     return gm
 
 
-def shown(boards, condition):
-    """Waits, for ten pushes or pings at most, for a board that meets the condition."""
-    return next(board for _, (stamp, board) in zip(range(10), boards, strict=False) if condition(stamp, board))
+def shown(boards, condition, patience=10):
+    """Waits, for so many pushes or pings at most, for a board that meets the condition."""
+    return next(board for _, (stamp, board) in zip(range(patience), boards, strict=False) if condition(stamp, board))

@@ -18,7 +18,8 @@ USAGE = """Roundkeeper, an encounter tracker for a real table.
   verify                 check the stored data
   odds GAME              print the exact odds of an attack
   rules GAME             print a game's rules and our rulings
-  test                   run the tests, in a checkout
+  invite                 make a link for a new GM, on a club's server
+  test, bench            run the tests or the benchmark, in a checkout
 
 Add --help to a command for its flags. "help" alone also lists Django's commands."""
 
@@ -41,8 +42,8 @@ def main() -> None:
         from tracker import odds_command
 
         return odds_command.main(arguments[1:])
-    if arguments[0] == "test":
-        sys.exit(_run_tests(arguments[1:]))
+    if arguments[0] in ("test", "bench"):
+        sys.exit(_run_in_checkout("pytest" if arguments[0] == "test" else "tests.bench", arguments[1:]))
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "tracker.settings"
     from django.core.management import execute_from_command_line
@@ -51,8 +52,8 @@ def main() -> None:
     return None
 
 
-def _run_tests(arguments: list[str]) -> int | str:
+def _run_in_checkout(module: str, arguments: list[str]) -> int | str:
     if CHECKOUT is None:
         return "The tests come with the source code. In a checkout, run: python3 manage.py test"
     environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "tests.settings"}
-    return subprocess.run([sys.executable, "-m", "pytest", *arguments], cwd=CHECKOUT, env=environment).returncode
+    return subprocess.run([sys.executable, "-m", module, *arguments], cwd=CHECKOUT, env=environment).returncode

@@ -6,6 +6,7 @@ import { listen } from "./stream.js";
 
 const TIMEOUT_MS = 6000;
 const RETRY_MS = 700;
+const PANEL_FOLLOWS = "<!--panel-->";
 
 let draft = { turn: document.getElementById("panel").dataset.turnToken, ...JSON.parse(document.body.dataset.firstDraft ?? "{}") };
 let line = Promise.resolve();
@@ -67,7 +68,7 @@ async function exchange(request) {
   panelStamp = pushes !== pushesBefore && lastPushed !== reply.stamp ? null : reply.stamp;
   const board = reply.stamp === boardStamp ? "" : reply.board;
   boardStamp = reply.stamp;
-  await draw(board + reply.panel);
+  await draw(board.split(PANEL_FOLLOWS)[0] + reply.panel);
   return reply;
 }
 
@@ -104,7 +105,12 @@ export function goLive() {
       lastPushed = stamp;
       if (stamp !== boardStamp) {
         boardStamp = stamp;
-        await draw(html);
+        // A phone's board comes with the panel for an empty draft.
+        const [board, panel] = html.split(PANEL_FOLLOWS);
+        const turn = panel?.match(/data-turn-token="([^"]*)"/)[1];
+        const fits = panel && !waiting && (turn !== draft.turn || Object.keys(draft).length === 1);
+        if (fits) [draft, panelStamp] = [{ turn }, stamp];
+        await draw(fits ? html : board);
       }
       catchUp();
     },

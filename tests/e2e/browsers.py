@@ -4,6 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
+from tests.server import PHONE_HOST
+
 ON_PATH = [
     "chromium",
     "chromium-browser",
@@ -27,3 +29,8 @@ def find_browser():
     for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"):
         candidates += [Path(os.environ[variable], tail) for tail in ON_WINDOWS if variable in os.environ]
     return next((str(path) for path in candidates if path and Path(path).is_file()), None)
+
+
+def launch(playwright):
+    arguments = [f"--host-resolver-rules=MAP {PHONE_HOST} 127.0.0.1", "--no-proxy-server"]
+    return playwright.chromium.launch(executable_path=find_browser(), args=arguments)

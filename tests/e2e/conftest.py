@@ -3,9 +3,9 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.e2e.browsers import HOW_TO_GET_ONE, find_browser
+from tests.e2e.browsers import HOW_TO_GET_ONE, find_browser, launch
 from tests.e2e.room import Room
-from tests.server import PHONE_HOST, Server
+from tests.server import Server
 
 expect.set_options(timeout=15_000)
 
@@ -13,13 +13,10 @@ expect.set_options(timeout=15_000)
 # Playwright keeps an event loop running, under which Django refuses database calls, so it stops with this package.
 @pytest.fixture(scope="package")
 def browser():
-    path = find_browser()
-    if path is None:
+    if find_browser() is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(HOW_TO_GET_ONE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=[f"--host-resolver-rules=MAP {PHONE_HOST} 127.0.0.1", "--no-proxy-server"]
-        )
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="package")

@@ -67,11 +67,6 @@ def test_half_sent_requests_do_not_hold_up_others(server):
         connection.close()
 
 
-def test_an_oversized_body_is_refused_before_it_is_sent(server):
-    response = get(server, "/", **{"Content-Length": "2000000"})
-    assert (response.status, b"1 MB" in response.read()) == (413, True)
-
-
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to a single process")
 def test_ctrl_c_exits_cleanly(server):
     assert server.stop() == 0

@@ -12,8 +12,8 @@ from tracker.web.urls import urlpatterns
 GM, ANY_GM, SEATED, OWNER, EVERYONE = "its GM", "any GM", "any seat", "the model's seat", "whoever has the address"
 AT_THE_TABLE = "its GM or any seat"
 WHO_REACHES = {
-    EVERYONE: "home gm-link join table table-stream table-terrain table-picture",
-    ANY_GM: "try campaign-new campaign-import",
+    EVERYONE: "home health sign-in invitation gm-link join table table-stream table-terrain table-picture",
+    ANY_GM: "try campaign-new campaign-import account",
     SEATED: "seat seat-change seat-stream seat-screen seat-terrain seat-picture seat-record seat-recap",
     AT_THE_TABLE: "odds",
     OWNER: "seat-pick-up",
@@ -23,10 +23,11 @@ WHO_REACHES = {
         weapons weapon-new weapon-edit weapon-duplicate weapon-archive
         encounters encounter-new encounter-edit encounter-duplicate encounter-archive
         fight fight-screen fight-stream fight-history fight-add fight-sides fight-map fight-terrain fight-picture
-        combatant-edit effect-new pick-up fight-end report recap forecast
+        combatant-edit effect-new pick-up fight-end report recap forecast gms
         journal note-new note-edit statistics cards character
         transfer campaign-export characters-csv weapons-csv statistics-csv""",
 }
+HOSTED_ONLY = {"sign-in", "account", "gms"}
 VISITORS = {
     "the GM": [ANY_GM, GM, AT_THE_TABLE],
     "another GM": [ANY_GM],
@@ -42,8 +43,10 @@ def named(*audiences):
     return {name for audience in audiences for name in WHO_REACHES[audience].split()}
 
 
+@pytest.mark.parametrize("hosted", [False, True], ids=["laptop", "hosted"])
 @pytest.mark.parametrize("visitor", VISITORS)
-def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoint, visitor):
+def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoint, visitor, hosted, settings):
+    settings.HOSTED = hosted
     assert {pattern.name for pattern in urlpatterns} == named(*WHO_REACHES), "Say here who may reach the new route."
     ended = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b")).start()
     ended.do(End())
@@ -78,16 +81,18 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoin
         return bool(statuses - {404, 405})
 
     def reached_with(secret):
-        return (
-            {pattern.name for pattern in urlpatterns if reaches(pattern, secret)} - named(*VISITORS[visitor]) - {"home"}
-        )
+        return {pattern.name for pattern in urlpatterns if reaches(pattern, secret)}
 
-    assert {pattern.name for pattern in urlpatterns if reaches(pattern, "a-guess")} == named(*VISITORS[visitor]) | {
-        "home"
-    }
+    its_own = (named(*VISITORS[visitor]) | {"home", "health", "sign-in"}) - (set() if hosted else HOSTED_ONLY)
+    assert reached_with("a-guess") == its_own
     if visitor == "the display":
-        assert reached_with(flashpoint.display_token) == {"table", "table-stream", "table-terrain", "table-picture"}
-        assert reached_with(flashpoint.player_token) == {"join"}
+        assert reached_with(flashpoint.display_token) - its_own == {
+            "table",
+            "table-stream",
+            "table-terrain",
+            "table-picture",
+        }
+        assert reached_with(flashpoint.player_token) - its_own == {"join"}
 
 
 def test_the_gm_link_becomes_a_cookie_and_leaves_the_address(db, client):

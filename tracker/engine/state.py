@@ -124,6 +124,10 @@ class Combatant:
         return self.name
 
     @property
+    def has_secrets(self) -> bool:
+        return self.hidden or self.secret_numbers or self.secret_health or bool(self.alias)
+
+    @property
     def badge_is_of_side(self) -> bool:
         return False
 

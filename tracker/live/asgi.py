@@ -7,7 +7,6 @@ finished.
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -17,7 +16,7 @@ from django.core.wsgi import get_wsgi_application
 from django.http import HttpRequest, HttpResponse
 
 from tracker.engine import limits
-from tracker.live.hub import Feed, Listener, hub, stamp_of
+from tracker.live.hub import Feed, Listener, hub
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -25,6 +24,8 @@ Send = Callable[[Message], Awaitable[None]]
 
 BODY_SECONDS = 20
 PING_SECONDS = 2
+# A stream that has not been read for this long is dropped, and its seat counts as disconnected.
+UNREAD_SECONDS = 30
 THREADS = 4
 SLOWEST_BYTES_A_SECOND = 50_000
 LARGE_UPLOADS = 4
@@ -52,6 +53,8 @@ class Application:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         most, refusal = limit_for(scope["path"])
         headers = dict(scope["headers"])
+        if b"%00" in scope["query_string"] or "\0" in scope["path"]:
+            return await _refuse(send, 400, "That address has a NUL character in it.")
         size = int(headers.get(b"content-length", 0))
         if size > most:
             return await _refuse(send, 413, refusal)
@@ -146,27 +149,24 @@ async def _stream(feed: Feed, receive: Receive, send: Send) -> None:
     await send({"type": "http.response.start", "status": 200, "headers": headers})
     listener = hub.subscribe(feed)
     watcher = asyncio.create_task(_close_on_disconnect(listener, receive))
-    sent = ""
+    loop = asyncio.get_running_loop()
     try:
         while not listener.closed:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(listener.woken.wait(), PING_SECONDS)
+            alarm = loop.call_later(PING_SECONDS, listener.woken.set)
+            await listener.woken.wait()
+            alarm.cancel()
             listener.woken.clear()
-            if listener.latest and not listener.closed:
-                event, sent = _event(listener.latest, is_new=listener.latest != sent), listener.latest
-                await send({"type": "http.response.body", "body": event, "more_body": True})
+            if listener.stamp and not listener.closed:
+                event, listener.unsent = listener.unsent or f"event: ping\ndata: {listener.stamp}\n\n".encode(), b""
+                async with asyncio.timeout(UNREAD_SECONDS):
+                    await send({"type": "http.response.body", "body": event, "more_body": True})
+                del event
         await send({"type": "http.response.body", "body": b""})
+    except TimeoutError:
+        return
     finally:
         watcher.cancel()
         hub.unsubscribe(listener)
-
-
-def _event(fragment: str, *, is_new: bool) -> bytes:
-    if not is_new:
-        return f"event: ping\ndata: {stamp_of(fragment)}\n\n".encode()
-    # A lone carriage return ends a line in an event stream too.
-    data = fragment.replace("\r", "").replace("\n", "\ndata: ")
-    return f"id: {stamp_of(fragment)}\ndata: {data}\n\n".encode()
 
 
 async def _close_on_disconnect(listener: Listener, receive: Receive) -> None:

@@ -4,11 +4,13 @@ import asyncio
 import hashlib
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from django.db import close_old_connections
+
+from tracker.queries.table import Table
 
 logger = logging.getLogger(__name__)
 
@@ -20,49 +22,74 @@ class Feed:
     campaign_id: int
     audience: Hashable
     # None ends the stream: its viewer has lost access.
-    render: Callable[[], str | None]
+    render: Callable[[Table], str | None]
     seat_id: int | None = None
+    # The stream ends when this user is no longer one of the campaign's GMs, or has a new password.
+    gm: tuple[int, str] | None = None
 
 
 def stamp_of(fragment: str) -> str:
     """Tells two renderings apart by content alone, since a revision number would count hidden steps."""
-    return hashlib.blake2b(fragment.encode(), digest_size=8).hexdigest()
+    return hashlib.sha256(fragment.encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Push:
+    stamp: str
+    event: bytes
+
+    @classmethod
+    def of(cls, fragment: str) -> "Push":
+        stamp = stamp_of(fragment)
+        # A lone carriage return ends a line in an event stream too.
+        data = fragment.encode().replace(b"\r", b"").replace(b"\n", b"\ndata: ")
+        return cls(stamp, b"id: %s\ndata: %s\n\n" % (stamp.encode(), data))
 
 
 @dataclass(eq=False)
 class Listener:
     feed: Feed
-    latest: str = ""
+    stamp: str = ""
+    # Only the latest waits to be sent, so a slow reader costs one fragment and no more.
+    unsent: bytes = b""
     closed: bool = False
     woken: asyncio.Event = field(default_factory=asyncio.Event)
 
-    def offer(self, fragment: str | None) -> None:
-        if fragment is None:
+    def offer(self, push: Push | None) -> None:
+        if push is None:
             self.closed = True
-        elif fragment == self.latest:
+        elif push.stamp == self.stamp:
             return
         else:
-            self.latest = fragment
+            self.stamp, self.unsent = push.stamp, push.event
         self.woken.set()
 
 
 class Hub:
-    """Lives on the server's event loop. Only `changed` and `seats_online` may be called from other threads."""
+    """Lives on the server's event loop. Only the methods that say so may be called from another thread."""
 
     def __init__(self) -> None:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._listeners: dict[int, set[Listener]] = defaultdict(set)
-        self._seats: dict[int, frozenset[int]] = {}
         self._stale: set[int] = set()
         self._pushing: dict[int, asyncio.Task[None]] = {}
         self._renderer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="render")
+        # By campaign: the seats that are connected to this process, and by worker, those connected to the others.
+        self.seats_here: dict[int, frozenset[int]] = {}
+        self.seats_elsewhere: dict[str, dict[int, frozenset[int]]] = {}
+        self.on_roll_call: Callable[[int], None] = lambda campaign_id: None
 
-    def changed(self, campaign_id: int) -> None:
+    def changed(self, campaign_id: int | None) -> None:
+        """From any thread. None means that any campaign may have."""
         if self._loop and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._refresh, campaign_id)
+            self._loop.call_soon_threadsafe(
+                self._refresh_all if campaign_id is None else lambda: self._refresh(campaign_id)
+            )
 
     def seats_online(self, campaign_id: int) -> frozenset[int]:
-        return self._seats.get(campaign_id, frozenset())
+        """From any thread."""
+        workers = (self.seats_here, *list(self.seats_elsewhere.values()))
+        return frozenset(seat for seats in workers for seat in seats.get(campaign_id, ()))
 
     def subscribe(self, feed: Feed) -> Listener:
         self._loop = asyncio.get_running_loop()
@@ -82,10 +109,15 @@ class Hub:
 
     def _roll_call(self, campaign_id: int) -> None:
         listeners = self._listeners[campaign_id]
-        self._seats[campaign_id] = frozenset(each.feed.seat_id for each in listeners if each.feed.seat_id)
+        self.seats_here[campaign_id] = frozenset(each.feed.seat_id for each in listeners if each.feed.seat_id)
         if not listeners:
-            del self._listeners[campaign_id], self._seats[campaign_id]
+            del self._listeners[campaign_id], self.seats_here[campaign_id]
+        self.on_roll_call(campaign_id)
         self._refresh(campaign_id)
+
+    def _refresh_all(self) -> None:
+        for campaign_id in self._listeners:
+            self._refresh(campaign_id)
 
     def _refresh(self, campaign_id: int) -> None:
         if campaign_id not in self._listeners:
@@ -99,26 +131,29 @@ class Hub:
         try:
             while campaign_id in self._stale:
                 self._stale.discard(campaign_id)
-                audiences = defaultdict(list)
-                for listener in self._listeners.get(campaign_id, ()):
-                    audiences[listener.feed.audience].append(listener)
                 # Phones go first: the GM who acted has the reply to that request.
-                for listeners in sorted(audiences.values(), key=lambda group: group[0].feed.seat_id is None):
-                    fragment = await asyncio.wrap_future(self._renderer.submit(_render, listeners[0].feed))
-                    for listener in listeners:
-                        listener.offer(fragment)
+                listeners = sorted(self._listeners.get(campaign_id, ()), key=lambda each: each.feed.gm is not None)
+                await asyncio.wrap_future(self._renderer.submit(self._render, campaign_id, listeners))
         finally:
             del self._pushing[campaign_id]
 
-
-def _render(feed: Feed) -> str | None:
-    try:
-        return feed.render()
-    except Exception:
-        # Closing makes the screen say that it is not live, and try again.
-        logger.exception("Could not render a live screen")
-        close_old_connections()
-        return None
+    def _render(self, campaign_id: int, listeners: Iterable[Listener]) -> None:
+        assert self._loop is not None
+        table, pushes = Table(campaign_id), dict[Hashable, Push | None]()
+        for listener in listeners:
+            feed, push = listener.feed, None
+            try:
+                if feed.gm is None or feed.gm in table.gms:
+                    if feed.audience not in pushes:
+                        fragment = feed.render(table)
+                        pushes[feed.audience] = None if fragment is None else Push.of(fragment)
+                    push = pushes[feed.audience]
+            except Exception:
+                # Closing makes the screen say that it is not live, and try again.
+                logger.exception("Could not render a live screen")
+                close_old_connections()
+            if not self._loop.is_closed():
+                self._loop.call_soon_threadsafe(listener.offer, push)
 
 
 hub = Hub()

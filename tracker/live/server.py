@@ -1,16 +1,22 @@
 """Running uvicorn."""
 
 import errno
+import gc
 import os
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
 import uvicorn
+from django.conf import settings
+from django.db import connection
+from django.urls import get_resolver
 
 from tracker.live import network
 from tracker.live.asgi import Application
 from tracker.live.hub import hub
+from tracker.live.relay import Relay
 from tracker.services import writing
 
 
@@ -53,8 +59,30 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+def _allow_many_connections() -> None:
+    """The usual limit of 1,024 open files is some 170 tables."""
+    if sys.platform != "win32":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (10_240 if hard < 0 else min(hard, 65_536), hard))
+
+
+def _warm_up() -> None:
+    """Loads the views, and then has the collector ignore all that is loaded, which it would keep pausing to scan."""
+    get_resolver().reverse("home")
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+
+
+def run(listener: socket.socket, on_ready: Callable[[], None], worker: int = 0) -> None:
     writing.listeners.append(hub.changed)
+    if connection.vendor == "postgresql":
+        Relay(worker).start()
+    _allow_many_connections()
+    _warm_up()
     config = uvicorn.Config(
         Application(),
         interface="asgi3",
@@ -65,7 +93,8 @@ def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
         log_config=None,
         log_level="error",
         server_header=False,
-        proxy_headers=False,
+        proxy_headers=settings.HOSTED,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
         timeout_keep_alive=60,
         timeout_graceful_shutdown=0.4,  # type: ignore[arg-type]
     )

@@ -5,6 +5,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError
 
 from tracker.engine.documents import Unreadable
+from tracker.services.faults import storage_fault
 from tracker.services.writing import Rejected
 
 
@@ -23,5 +24,7 @@ class DataCommand(BaseCommand):
             return super().execute(*args, **options)
         except (Rejected, Unreadable) as error:
             raise SystemExit(str(error)) from error
-        except DatabaseError as error:
-            raise SystemExit(f"Cannot use the database in {settings.DATA_DIR}: {error}.") from error
+        except (DatabaseError, OSError) as error:
+            if (reason := storage_fault(error)) is None:
+                raise
+            raise SystemExit(f"{reason}\nData folder: {settings.DATA_DIR}\nCause: {error}") from error

@@ -1,4 +1,4 @@
-from tracker.models.campaigns import Campaign, Membership, User
+from tracker.models.campaigns import Campaign, Invitation, Membership, User
 from tracker.models.chronicle import Injury, Note, Recovery, Score, Summary, Tally
 from tracker.models.encounters import Appearance, Encounter, JournalEntry, Picture, Receipt
 from tracker.models.roster import Character, WeaponProfile
@@ -10,6 +10,7 @@ __all__ = [
     "Character",
     "Encounter",
     "Injury",
+    "Invitation",
     "JournalEntry",
     "Membership",
     "Note",

@@ -18,6 +18,10 @@ def new_token() -> str:
 class User(AbstractUser):
     """A GM. On a laptop there is one, signed in by the GM link."""
 
+    @property
+    def credentials(self) -> tuple[int, str]:
+        return self.pk, self.password
+
 
 class Campaign(Record):
     class PlayersMay(models.TextChoices):
@@ -47,6 +51,10 @@ class Campaign(Record):
     def game(self) -> Game:
         return GAMES[self.game_key]
 
+    @property
+    def needs_approval(self) -> bool:
+        return self.players_may == self.PlayersMay.PROPOSE
+
     def read_settings(self) -> Any:
         return self.game.rules.settings_format.load(self.settings)
 
@@ -60,3 +68,14 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} runs {self.campaign}"
+
+
+class Invitation(models.Model):
+    """A link that makes one account or, with a campaign, one co-GM. Only a hash of its secret is kept."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    campaign = models.ForeignKey(Campaign, null=True, blank=True, on_delete=models.CASCADE, related_name="invitations")
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation until {self.expires:%Y-%m-%d}"

@@ -21,13 +21,13 @@ from tracker.models.roster import Character
 from tracker.rulesets import GAMES
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _fight_in(game_key: str, packed: bytes) -> Fight[Any]:
     fight: Fight[Any] = GAMES[game_key].rules.fight_format.unpack(packed)
     return fight
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def events_in(packed: bytes) -> tuple[Event, ...]:
     return EVENTS.unpack(packed)
 
@@ -46,6 +46,8 @@ class Encounter(Record):
     played = models.DateTimeField(default=timezone.now)
     # Its place in the campaign's journal.
     played_on = models.DateField(null=True, blank=True)
+
+    PLAY_FIELDS = ("head", "revision", "pending", "amendment_dice", "phase", "standing", "played", "played_on")
 
     @property
     def latest(self) -> "JournalEntry":

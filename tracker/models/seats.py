@@ -1,5 +1,6 @@
 """A player's place at a campaign, and what it lets them do."""
 
+from functools import cached_property
 from typing import Any
 
 from django.db import models
@@ -40,8 +41,12 @@ class Seat(models.Model):
     def is_waiting(self) -> bool:
         return bool(self.wanted_character_id or self.wanted_side)
 
+    @cached_property
+    def character_ids(self) -> set[int]:
+        return {character.pk for character in self.characters.all()}
+
     def eyes_on(self, fight: Fight[Any]) -> Eyes:
-        records = {character.pk for character in self.characters.all()}
+        records = self.character_ids
         own = {
             c.id for c in fight.combatants if c.side == self.side or (c.record_id in records and c.kind != "template")
         }

@@ -12,8 +12,9 @@ from tracker.engine.game import Game
 from tracker.engine.state import Combatant, Effect, Fight
 from tracker.engine.visibility import Eyes
 from tracker.models import Encounter
-from tracker.queries.log import Log, recent_log
-from tracker.queries.maps import MapView, map_of
+from tracker.queries.log import Log
+from tracker.queries.maps import MapView
+from tracker.queries.table import Sight
 
 PHASE_NAMES = {"preparing": "Preparing", "initiative": "Initiative", "ended": "Fight over"}
 
@@ -72,8 +73,8 @@ class Board:
     map: MapView | None
 
 
-def known_to(eyes: Eyes, encounter: Encounter) -> Board:
-    game, fight = encounter.campaign.game, eyes.narrow(encounter.read_fight())
+def known_to(eyes: Eyes, encounter: Encounter, sight: Sight) -> Board:
+    game, fight = encounter.campaign.game, sight.fight
     current = fight.find(fight.current)
     return Board(
         title=encounter.name,
@@ -82,7 +83,7 @@ def known_to(eyes: Eyes, encounter: Encounter) -> Board:
         situation=game.presenter.situation(fight, eyes),
         turn=fight.turn,
         current=current.called if current else "",
-        rows=rows_of(game, fight, eyes),
+        rows=rows_of(game, sight, eyes),
         side_fields=tuple(
             field
             for side in fight.sides
@@ -90,12 +91,14 @@ def known_to(eyes: Eyes, encounter: Encounter) -> Board:
             for field in game.presenter.side_fields(fight, side.id, eyes)
         ),
         verdict=game.presenter.verdict(fight) if fight.phase == "ended" else "",
-        log=recent_log(encounter, eyes),
-        map=map_of(game, fight),
+        log=sight.log,
+        map=sight.map,
     )
 
 
-def rows_of(game: Game, fight: Fight[Any], eyes: Eyes) -> tuple[Row, ...]:
+def rows_of(game: Game, sight: Sight, eyes: Eyes) -> tuple[Row, ...]:
+    fight = sight.fight
+    sight.statuses = sight.statuses or {c.id: status_of(game, fight, c, eyes) for c in fight.combatants}
     order = game.rules.order(fight)
     upcoming = order.upcoming(fight) if fight.phase == "running" and (eyes.gm or fight.current) else None
     by_side = order.lists_by_side(fight)
@@ -113,7 +116,7 @@ def rows_of(game: Game, fight: Fight[Any], eyes: Eyes) -> tuple[Row, ...]:
             heading=headings.get(c.id, ""),
             side_fields=game.presenter.side_fields(fight, c.side, eyes) if c.id in headings else (),
             initiative="" if by_side else "–" if c.initiative is None else str(c.initiative),
-            status=status_of(game, fight, c, eyes),
+            status=sight.statuses[c.id],
             current=c.id == fight.current,
             next=c.id != fight.current and c is upcoming,
             ticked=by_side and c.acted and fight.phase == "running",

@@ -14,6 +14,7 @@ from tracker.engine.visibility import GM
 from tracker.models import Encounter
 from tracker.queries.board import Board, known_to
 from tracker.queries.seats import SeatNews, seat_news
+from tracker.queries.table import Table
 
 FORWARD = {
     "preparing": Button(label="Start fight", key="N", order=order_for(Begin())),
@@ -55,10 +56,10 @@ class GmBoard:
     seat_news: tuple[SeatNews, ...]
 
 
-def gm_board(encounter: Encounter, phones: int) -> GmBoard:
+def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
     head, redoable = encounter.latest, encounter.next_to_redo()
     return GmBoard(
-        board=known_to(GM, encounter),
+        board=known_to(GM, encounter, table.sight(encounter, GM)),
         encounter_id=encounter.pk,
         campaign_id=encounter.campaign_id,
         campaign=encounter.campaign.name,
@@ -67,7 +68,7 @@ def gm_board(encounter: Encounter, phones: int) -> GmBoard:
         undo=HistoryStep(head.label, json.dumps({"do": "undo", "entry": head.uid})) if head.parent_id else None,
         redo=HistoryStep(redoable.label, json.dumps({"do": "redo", "entry": redoable.uid})) if redoable else None,
         waiting=_proposals(encounter) + _waiting(encounter.read_fight()),
-        seat_news=seat_news(encounter.campaign),
+        seat_news=seat_news(table),
         notes=encounter.notes,
         forward=FORWARD.get(encounter.phase),
         refresh=Button(label="Refresh the fight", order=order_for(Refresh())) if _is_outdated(encounter) else None,
@@ -85,7 +86,7 @@ def _proposals(encounter: Encounter) -> tuple[Waiting, ...]:
                 for do in ("decline", "approve")
             ),
         )
-        for proposal in encounter.proposals.filter(declined=False)
+        for proposal in (encounter.proposals.filter(declined=False) if encounter.campaign.needs_approval else ())
     )
 
 

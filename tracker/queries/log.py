@@ -1,16 +1,19 @@
 """The log, as one audience may read it."""
 
+import threading
+from collections import OrderedDict
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from tracker.engine.commands.secrets import RevealRoll
 from tracker.engine.controls import order_for
 from tracker.engine.documents import Unreadable
 from tracker.engine.story import Span, Story
-from tracker.engine.visibility import Eyes
 from tracker.models import Encounter, JournalEntry
 from tracker.models.encounters import events_in
 
-RECENT_LINES = 40
+RECENT_ENTRIES = 30
+LOGS_KEPT = 1024
 
 
 @dataclass(frozen=True)
@@ -24,42 +27,69 @@ class LogLine:
     amend: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Logged:
+    """One entry's part of a log. It stays packed, since it is nearly always drawn from the cache."""
+
+    uid: str
+    turn: str
+    events: bytes
+    for_gm: bool
+    amendable: bool = False
+
+    @property
+    def lines(self) -> list[LogLine]:
+        try:
+            events = events_in(self.events)
+        except Unreadable as error:
+            return [LogLine(self.uid, Story(title=(Span(str(error), "bad"),)))]
+        if not self.for_gm:
+            public = [event.public for event in events if event.public]
+            return [LogLine(f"{self.uid}-{i}", story) for i, story in enumerate(public)]
+        return [
+            LogLine(
+                f"{self.uid}-{i}",
+                event.story,
+                event.public is None,
+                order_for(RevealRoll(line=f"{self.uid}-{i}")) if event.withheld else "",
+                self.uid if self.amendable and "blows" in event.facts else "",
+            )
+            for i, event in enumerate(events)
+        ]
+
+
 @dataclass(frozen=True)
 class Log:
     # Newest first.
-    lines: tuple[LogLine, ...]
+    entries: tuple[Logged, ...]
     # The last roll with a result, if it was made in this turn.
     result: Story | None
 
 
-def lines_of(uid: str, packed_events: bytes | memoryview, eyes: Eyes, *, amendable: bool = False) -> list[LogLine]:
-    try:
-        events = events_in(bytes(packed_events))
-    except Unreadable as error:
-        return [LogLine(uid, Story(title=(Span(str(error), "bad"),)))]
-    if eyes.gm:
-        return [
-            LogLine(
-                f"{uid}-{i}",
-                event.story,
-                event.public is None,
-                order_for(RevealRoll(line=f"{uid}-{i}")) if event.withheld else "",
-                uid if amendable and "blows" in event.facts else "",
-            )
-            for i, event in enumerate(events)
-        ]
-    public = [event.public for event in events if event.public]
-    return [LogLine(f"{uid}-{i}", story) for i, story in enumerate(public)]
+# For each log lately read: the head that it was read at, and its entries. A head fixes all that stands before it.
+_recent: OrderedDict[Hashable, tuple[int, tuple[Logged, ...]]] = OrderedDict()
+_recent_lock = threading.Lock()
 
 
-def recent_log(encounter: Encounter, eyes: Eyes) -> Log:
-    standing = encounter.entries.filter(status=JournalEntry.Status.STANDS, pk__gt=encounter.latest.log_after)
-    entries = standing.filter(in_gm_log=True) if eyes.gm else standing.filter(in_public_log=True)
-    lines: list[LogLine] = []
-    result = None
-    for uid, turn, events in entries.order_by("-pk").values_list("uid", "turn", "events")[:RECENT_LINES]:
-        newest_first = lines_of(uid, events, eyes, amendable=encounter.phase == "running")[::-1]
-        lines += newest_first
-        if result is None and turn == encounter.latest.turn:
-            result = next((line.story for line in newest_first if line.story.outcomes), None)
-    return Log(tuple(lines[:RECENT_LINES]), result)
+def recent_log(encounter: Encounter, *, for_gm: bool) -> Log:
+    head, amendable = encounter.latest, for_gm and encounter.phase == "running"
+    key = (encounter.pk, encounter.created, head.log_after, for_gm, amendable)
+    read_at, entries = _recent.get(key, (0, ()))
+    if read_at == head.parent_id:
+        latest = Logged(head.uid, head.turn, bytes(head.events), for_gm, amendable)
+        entries = (latest, *entries)[:RECENT_ENTRIES] if (head.in_gm_log if for_gm else head.in_public_log) else entries
+    elif read_at != head.pk:
+        standing = encounter.entries.filter(status=JournalEntry.Status.STANDS, pk__gt=head.log_after, pk__lte=head.pk)
+        logged = standing.filter(in_gm_log=True) if for_gm else standing.filter(in_public_log=True)
+        rows = logged.order_by("-pk").values_list("uid", "turn", "events")[:RECENT_ENTRIES]
+        entries = tuple(Logged(uid, turn, bytes(events), for_gm, amendable) for uid, turn, events in rows)
+        # An undo or an amendment in between the two reads would give the log of another head.
+        if not Encounter.objects.filter(pk=encounter.pk, revision=encounter.revision).exists():
+            return Log(entries, None)
+    with _recent_lock:
+        _recent[key] = head.pk, entries
+        _recent.move_to_end(key)
+        if len(_recent) > LOGS_KEPT:
+            _recent.popitem(last=False)
+    this_turn = (line.story for entry in entries if entry.turn == head.turn for line in reversed(entry.lines))
+    return Log(entries, next((story for story in this_turn if story.outcomes), None))

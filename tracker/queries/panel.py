@@ -20,6 +20,7 @@ from tracker.queries.board import Card, card_of
 from tracker.queries.in_progress import InProgress, Question, in_progress
 from tracker.queries.maps import Overlay, overlay_of
 from tracker.queries.selected import Selected, selected_card
+from tracker.queries.table import Sight
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,9 +94,9 @@ def gm_panel(encounter: Encounter, draft: Draft, result: Story | None) -> GmPane
     )
 
 
-def seat_panel(encounter: Encounter, seat: Seat, draft: Draft, result: Story | None) -> SeatPanel:
-    game, eyes = encounter.campaign.game, seat.eyes_on(encounter.read_fight())
-    fight = eyes.narrow(encounter.read_fight())
+def seat_panel(encounter: Encounter, seat: Seat, sight: Sight, draft: Draft) -> SeatPanel:
+    game, fight, result = encounter.campaign.game, sight.fight, sight.log.result
+    eyes = seat.eyes_on(fight)
     interrupter, own = game.presenter.interrupter(fight), [c for c in fight.combatants if eyes.runs(c.id)]
     due = (fight.find(draft.get("actor")), interrupter, fight.find(fight.current))
     actor = next((c for c in due if c and eyes.runs(c.id)), None)
@@ -104,7 +105,7 @@ def seat_panel(encounter: Encounter, seat: Seat, draft: Draft, result: Story | N
     panel = _panel(encounter, fight, seat, actor, draft, result)
     interrupting = actor is not None and actor is interrupter
     asked_for = draft.get("sheet") == "open" or draft.get("action") == "die"
-    proposal = encounter.proposals.filter(seat=seat).first()
+    proposal = encounter.proposals.filter(seat=seat).first() if encounter.campaign.needs_approval else None
     return SeatPanel(
         **vars(panel),
         sheet_open=bool(

@@ -1,6 +1,5 @@
 """What phones and the table display show."""
 
-import hashlib
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +9,7 @@ from tracker.engine.visibility import PLAYERS, Eyes
 from tracker.models import Campaign, Character, Encounter, Seat
 from tracker.queries.board import Board, Card, card_of, known_to
 from tracker.queries.panel import SeatPanel, seat_panel
+from tracker.queries.table import Table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,28 +31,23 @@ class PlayerScreen:
     featured: Card | None = None
     panel: SeatPanel | None = None
 
-    @property
-    def attention(self) -> str:
-        """Changes when the panel does, so that a pushed board tells the phone to fetch its own."""
-        return hashlib.blake2b(repr(self.panel).encode(), digest_size=6).hexdigest()
-
 
 def fight_on_table(campaign: Campaign) -> Encounter | None:
-    shown = campaign.encounters.filter(pk=campaign.on_table_id or 0, archived=False).exclude(phase="preparing")
-    return shown.select_related("head").first()
+    return Table(campaign.pk).shown
 
 
-def player_screen(campaign: Campaign, seat: Seat | None, draft: Draft | None = None) -> PlayerScreen:
-    encounter = fight_on_table(campaign)
+def player_screen(table: Table, seat: Seat | None) -> PlayerScreen:
+    campaign, encounter = table.campaign, table.shown
     if encounter is None:
         banner = Banner(text="Waiting for the GM", detail="The fight will appear here when it starts.")
         return PlayerScreen(campaign=campaign.name, board=None, banner=banner)
 
     eyes = seat.eyes_on(encounter.read_fight()) if seat else PLAYERS
-    board, fight = known_to(eyes, encounter), eyes.narrow(encounter.read_fight())
+    sight = table.sight(encounter, eyes)
+    board, fight = known_to(eyes, encounter, sight), sight.fight
     own = tuple(card_of(campaign.game, fight, c, eyes) for c in fight.combatants if eyes.holds(c.id))
     acting = next((card for card in own if card.id == fight.current), None)
-    panel = seat_panel(encounter, seat, draft or {}, board.log.result) if seat and eyes.acts else None
+    panel = seat_panel(encounter, seat, sight, {}) if seat and eyes.acts else None
     banner = _banner(board, eyes, fight.round, panel)
     if seat and seat.is_waiting:
         banner = Banner(text=banner.text, detail="Another phone has that seat. The GM has been asked to hand it over.")
@@ -64,6 +59,12 @@ def player_screen(campaign: Campaign, seat: Seat | None, draft: Draft | None = N
         own=own,
         featured=acting or (own[0] if len(own) == 1 else None),
     )
+
+
+def drafted_panel(table: Table, seat: Seat, draft: Draft) -> SeatPanel | None:
+    encounter = table.shown
+    eyes = seat.eyes_on(encounter.read_fight()) if encounter else PLAYERS
+    return seat_panel(encounter, seat, table.sight(encounter, eyes), draft) if encounter and eyes.acts else None
 
 
 def _banner(board: Board, eyes: Eyes, round: int, panel: SeatPanel | None) -> Banner:

@@ -3,10 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import Q
-
 from tracker.models import Campaign, Seat
 from tracker.queries.players import claimable_sides
+from tracker.queries.table import Table
 
 
 @dataclass(frozen=True)
@@ -22,15 +21,16 @@ def holding(campaign: Campaign, seat: Seat) -> str:
     return ", ".join([*sides, *(character.name for character in seat.characters.all())])
 
 
-def seat_news(campaign: Campaign) -> tuple[SeatNews, ...]:
+def seat_news(table: Table) -> tuple[SeatNews, ...]:
+    campaign = table.campaign
+
     def news(seat: Seat) -> SeatNews:
         if not seat.is_waiting:
             return SeatNews(seat.pk, f"A new phone has taken over {holding(campaign, seat)}.", asks=False)
         side = next((side.name for side in claimable_sides(campaign) if side.id == seat.wanted_side), "")
         return SeatNews(seat.pk, f"Another phone asks to play {seat.wanted_character or side}.", asks=True)
 
-    seats = campaign.seats.filter(Q(took_over=True) | Q(wanted_character__isnull=False) | ~Q(wanted_side=""))
-    return tuple(map(news, seats.order_by("pk")))
+    return tuple(news(seat) for seat in table.seats.values() if seat.took_over or seat.is_waiting)
 
 
 def seats_in_order(campaign: Campaign, online: Collection[int]) -> list[Seat]:

@@ -66,7 +66,8 @@ def migrate() -> None:
 
 def collect_static() -> None:
     source = ASSETS / "static"
-    digest = hashlib.sha256()
+    # A new version of the code may join the same files in a new way.
+    digest = hashlib.sha256((Path(__file__).parent.parent / "web" / "storage.py").read_bytes())
     for path in sorted(source.rglob("*")):
         if path.is_file():
             digest.update(path.relative_to(source).as_posix().encode() + path.read_bytes())

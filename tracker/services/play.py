@@ -15,7 +15,7 @@ from tracker.engine.documents import Format, Json
 from tracker.engine.pending import PENDING, Pending
 from tracker.engine.play import Command, Done, Needs, Refused, step, step_with_app_dice
 from tracker.engine.prompts import Answer, BadAnswer, ChoicePrompt, DicePrompt, Prompt
-from tracker.models import Campaign, Encounter
+from tracker.models import Encounter
 from tracker.services import amendments, journal
 from tracker.services.actors import NOT_YOURS, THE_GM, Actor
 from tracker.services.requests import Reply, Request
@@ -66,7 +66,7 @@ def _once(stale: Encounter, request_id: str, change: Callable[[Encounter], None]
             return
         change(encounter)
         encounter.revision, encounter.played = encounter.revision + 1, timezone.now()
-        encounter.save()
+        encounter.save(update_fields=Encounter.PLAY_FIELDS)
         encounter.receipts.create(request_id=request_id)
 
 
@@ -97,9 +97,7 @@ def _command(encounter: Encounter, request: Request, actor: Actor, *, approved: 
     if request.turn is not None and request.turn != actor.eyes(fight).narrow(fight).turn:
         raise Rejected("The turn had already moved on, so that did nothing.")
     command = actor.check_command(encounter, _parse(encounter, request))
-    needs_approval = encounter.campaign.players_may == Campaign.PlayersMay.PROPOSE and not isinstance(
-        command, RollInitiative
-    )
+    needs_approval = encounter.campaign.needs_approval and not isinstance(command, RollInitiative)
     if actor.seat:
         encounter.proposals.filter(seat=actor.seat).delete()
     if not (actor.seat and needs_approval) or approved:

@@ -1,10 +1,14 @@
 """The transaction that every service writes in, and word of its commit."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from django.db import connection, transaction
+
+# The PostgreSQL channel on which server processes hear of each other's changes.
+CHANNEL = "roundkeeper"
 
 # Threads queue here, which is fairer and quicker than SQLite's sleeping retries.
 _write_lock = threading.RLock()
@@ -23,7 +27,15 @@ class Rejected(Exception):
 
 @contextmanager
 def writing(campaign_id: int | None = None, *, announce: bool = True) -> Iterator[None]:
-    with _write_lock, transaction.atomic():
+    """Writers take turns: all of them on SQLite, and those of one campaign on PostgreSQL."""
+    shared = connection.vendor == "postgresql"
+    with nullcontext() if shared else _write_lock, transaction.atomic():
+        if shared and campaign_id is not None:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [campaign_id])
+                if announce:
+                    # PostgreSQL sends it at the commit, or never.
+                    cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"changed {os.getpid()} {campaign_id}"])
         yield
         if campaign_id is not None and announce:
             transaction.on_commit(lambda: _announce(campaign_id))

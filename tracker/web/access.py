@@ -10,6 +10,8 @@ from tracker.models import Campaign, Character, Encounter, Seat, User, WeaponPro
 
 Owned = TypeVar("Owned", Character, WeaponProfile, Encounter)
 
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
 
 def gm(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
@@ -29,6 +31,14 @@ def encounter(request: HttpRequest, pk: int) -> Encounter:
     return get_object_or_404(Encounter.objects.select_related("campaign", "head"), pk=pk, campaign__gms=gm(request))
 
 
+def campaign_of_encounter(request: HttpRequest, pk: int) -> int:
+    """The id alone, for a live screen, which reads the rest afresh."""
+    found = Encounter.objects.filter(pk=pk, campaign__gms=gm(request)).values_list("campaign", flat=True)[:1]
+    if not found:
+        raise Http404
+    return found[0]
+
+
 def invited_campaign(token: str) -> Campaign:
     return get_object_or_404(Campaign, player_token=token, archived=False)
 
@@ -42,7 +52,9 @@ def _seat_cookie(campaign_id: int | str) -> str:
 
 
 def seats_held(request: HttpRequest) -> list[Seat]:
-    tokens = [token for name, token in request.COOKIES.items() if name.startswith(_seat_cookie(""))]
+    tokens = [
+        token for name, token in request.COOKIES.items() if name.startswith(_seat_cookie("")) and token.isprintable()
+    ]
     return list(Seat.objects.select_related("campaign").filter(token__in=tokens, campaign__archived=False))
 
 
@@ -67,4 +79,11 @@ def campaign_or_seat(request: HttpRequest, pk: int) -> tuple[Campaign, Seat | No
 
 def remember_seat(response: HttpResponse, seat: Seat) -> None:
     name = _seat_cookie(seat.campaign_id)
-    response.set_cookie(name, seat.token, max_age=settings.SESSION_COOKIE_AGE, httponly=True, samesite="Lax")
+    response.set_cookie(
+        name,
+        seat.token,
+        max_age=settings.SESSION_COOKIE_AGE,
+        httponly=True,
+        samesite="Lax",
+        secure=settings.SESSION_COOKIE_SECURE,
+    )

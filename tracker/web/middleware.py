@@ -1,5 +1,7 @@
 import ipaddress
+import logging
 import socket
+import time
 from collections.abc import Callable
 
 from django.conf import settings
@@ -8,7 +10,10 @@ from django.http.request import split_domain_port
 from django.utils.deprecation import MiddlewareMixin
 
 from tracker.engine.documents import Unreadable
+from tracker.services.faults import storage_fault
 from tracker.web.views.errors import explain
+
+logger = logging.getLogger(__name__)
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -53,10 +58,39 @@ def strict_headers(get_response: Handler) -> Handler:
     return middleware
 
 
-class ExplainUnreadable(MiddlewareMixin):
+def log_requests(get_response: Handler) -> Handler:
+    """A path with a secret in it is logged as its pattern, and one that matches nothing is not logged at all."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        began = time.monotonic()
+        response = get_response(request)
+        match = request.resolver_match
+        if response.status_code >= 400 or (match and match.url_name != "health"):
+            path = (
+                "-" if match is None else f"/{match.route}" if match.kwargs.keys() & {"key", "token"} else request.path
+            )
+            spent = 1000 * (time.monotonic() - began)
+            logger.info(
+                "%s %s %s %d %.0f ms", request.META["REMOTE_ADDR"], request.method, path, response.status_code, spent
+            )
+        return response
+
+    return middleware
+
+
+def hosting(request: HttpRequest) -> dict[str, bool]:
+    return {"hosted": settings.HOSTED}
+
+
+class ExplainFaults(MiddlewareMixin):
+    """Says plainly what is wrong with the storage. The transaction has been rolled back by now."""
+
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        return (
-            explain(request, "This cannot be opened", str(exception), 409)
-            if isinstance(exception, Unreadable)
-            else None
-        )
+        if isinstance(exception, Unreadable):
+            return explain(request, "This cannot be opened", str(exception), 409)
+        if reason := storage_fault(exception):
+            logger.error("%s (%s)", reason, exception)
+            return explain(
+                request, "That was not saved" if request.method == "POST" else "This cannot be opened", reason, 503
+            )
+        return None

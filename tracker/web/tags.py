@@ -14,16 +14,30 @@ from tracker.engine.story import Line
 register = template.Library()
 
 
+# Enough for the rows and logs of a few hundred tables.
+PARTS_KEPT = 24_000
+
+
+@lru_cache(maxsize=PARTS_KEPT)
+def _drawn(name: str, value: Hashable) -> bytes:
+    """As UTF-8, since one curly quote doubles the size of a str."""
+    return render_to_string(f"play/parts/{name}.html", {name: value}).strip().encode()
+
+
 @register.simple_tag
-@lru_cache(maxsize=4096)
 def part(name: str, value: Hashable) -> SafeString:
     """Draws play/parts/<name>.html from that one value. Most of a board is unchanged by a step, so it is cached."""
-    return mark_safe(render_to_string(f"play/parts/{name}.html", {name: value}).strip())
+    return mark_safe(_drawn(name, value).decode())
+
+
+@register.simple_tag
+def each(name: str, values: tuple[Hashable, ...]) -> SafeString:
+    return mark_safe(b"".join([_drawn(name, value) for value in values]).decode())
 
 
 @register.simple_tag
 def parts(values: tuple[Any, ...]) -> SafeString:
-    return format_html_join(" ", "{}", ((part(value.part, value),) for value in values))
+    return mark_safe(b" ".join([_drawn(value.part, value) for value in values]).decode())
 
 
 @register.filter

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from tracker.web.views import (
+    accounts,
     campaigns,
     chronicle,
     encounters,
@@ -26,6 +27,11 @@ LAYERS = ("terrain", "picture")
 urlpatterns = [
     path("", home.home, name="home"),
     path("gm/<slug:key>/", home.gm_link, name="gm-link"),
+    path("health/", home.health, name="health"),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("account/", accounts.account, name="account"),
+    path("invitation/<slug:token>/", accounts.invitation, name="invitation"),
+    path("campaigns/<int:pk>/gms/", accounts.gms, name="gms"),
     path("try/<slug:game>/", home.try_game, name="try"),
     path("campaigns/new/", campaigns.create, name="campaign-new"),
     path("campaigns/<int:pk>/", campaigns.overview, name="campaign"),

@@ -1,5 +1,6 @@
 """How Beyond's fighters and records look on screen."""
 
+from functools import lru_cache
 from typing import get_args
 
 from tracker.engine.controls import (
@@ -33,22 +34,13 @@ from tracker.rulesets.beyond.state import BeyondFight, DownKind, Fighter
 
 class BeyondPresenter(Presenter[BeyondFight, Fighter]):
     def status(self, fight: BeyondFight, combatant: Fighter, eyes: Eyes) -> Status:
-        def setting(wound: Wound) -> str:
-            return order_for(SetWound(who=combatant.id, wound=wound)) if eyes.gm else ""
-
-        cells = tuple(
-            Cell(lit, f"Set to {Wound(Wound.DOWN - left).label}", setting(Wound(Wound.DOWN - left)))
-            for lit, left in emptying(Wound.DOWN - combatant.wound, Wound.DOWN)
-        )
-        word = self.gauge(combatant).word
-        track = Track(shape="bar", name="Wound Track", cells=cells, spoken=word, text=word, tone=TONES[combatant.wound])
+        track, steps = _wound_track(combatant.id if eyes.gm else "", combatant.wound, self.gauge(combatant).word)
         tags = [
             *([Tag("Aiming", "good")] if combatant.aim else []),
             *([Tag("Assisted", "good")] if combatant.assisted else []),
             *([] if combatant.able or combatant.dead or not eyes.knows_health(combatant) else [_down_tag(combatant)]),
             *([Tag("In cover")] if combatant.in_cover else []),
         ]
-        steps = tuple(Chip(label=w.label, on=w == combatant.wound, order=setting(w), tone=TONES[w]) for w in Wound)
         return Status(tracks=(track,), tags=tuple(tags), steps=steps)
 
     def headline(self, fight: BeyondFight, combatant: Fighter) -> str:
@@ -145,3 +137,15 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
 
 def _down_tag(fighter: Fighter) -> Tag:
     return Tag(f"Dying · {count(fighter.clock, 'round')}", "bad") if fighter.dying else Tag(fighter.down.capitalize())
+
+
+@lru_cache(maxsize=4096)
+def _wound_track(settable: str, wound: Wound, word: str) -> tuple[Track, tuple[Chip, ...]]:
+    """`settable` is the fighter's id, for someone who may set its wounds."""
+    orders = {step: order_for(SetWound(who=settable, wound=step)) if settable else "" for step in Wound}
+    targets = ((lit, Wound(Wound.DOWN - left)) for lit, left in emptying(Wound.DOWN - wound, Wound.DOWN))
+    cells = tuple(Cell(lit, f"Set to {step.label}", orders[step]) for lit, step in targets)
+    track = Track(shape="bar", name="Wound Track", cells=cells, spoken=word, text=word, tone=TONES[wound])
+    return track, tuple(
+        Chip(label=step.label, on=step == wound, order=orders[step], tone=TONES[step]) for step in Wound
+    )

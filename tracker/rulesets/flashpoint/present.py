@@ -1,6 +1,7 @@
 """How Flashpoint's models and records look on screen."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from tracker.engine.controls import (
     Actions,
@@ -45,24 +46,18 @@ from tracker.rulesets.flashpoint.turns import Activate
 
 class FlashpointPresenter(Presenter[Match, Model]):
     def status(self, fight: Match, combatant: Model, eyes: Eyes) -> Status:
-        def cells(name: str, value: int, size: int, setter: Callable[[int], Command]) -> tuple[Cell, ...]:
-            return tuple(
-                Cell(lit, f"Set {name} to {to}", order_for(setter(to)) if eyes.gm else "")
-                for lit, to in emptying(value, size)
-            )
-
-        who, sheet, left = combatant.id, combatant.sheet, combatant.health_left
+        who, sheet, left = combatant.id if eyes.gm else "", combatant.sheet, combatant.health_left
         shields = Track(
             shape="shield",
             name="Shields",
-            cells=cells("shields", combatant.shields, sheet.shields, lambda to: SetShields(who=who, shields=to)),
+            cells=_cells(who, "shields", combatant.shields, sheet.shields),
             spoken=f"{combatant.shields} of {sheet.shields}",
             tone="accent",
         )
         health = Track(
             shape="pip",
             name="Health",
-            cells=cells("Health", left, sheet.health, lambda to: SetHealth(who=who, left=to)),
+            cells=_cells(who, "Health", left, sheet.health),
             spoken=f"{left} of {sheet.health}" if left else "Dead",
             text=f"{left}/{sheet.health}",
             tone=health_tone(left, sheet.health),
@@ -195,4 +190,17 @@ def _stat_line(sheet: Sheet) -> str:
     return (
         f"Speed {sheet.advance}-{sheet.sprint} · Ranged {sheet.ranged}+ · Fight {sheet.fight}+ · "
         f"Survive {sheet.survive}+ · Armour {sheet.armour}"
+    )
+
+
+@lru_cache(maxsize=4096)
+def _cells(settable: str, name: str, value: int, size: int) -> tuple[Cell, ...]:
+    """`settable` is the model's id, for someone who may set the track."""
+
+    def setting(to: int) -> Command:
+        return SetHealth(who=settable, left=to) if name == "Health" else SetShields(who=settable, shields=to)
+
+    return tuple(
+        Cell(lit, f"Set {name} to {to}", order_for(setting(to)) if settable else "")
+        for lit, to in emptying(value, size)
     )

@@ -1,5 +1,10 @@
+import sys
+
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+
+from tracker.services.faults import storage_fault
 
 
 def explain(request: HttpRequest, title: str, reason: str, status: int) -> HttpResponse:
@@ -9,9 +14,12 @@ def explain(request: HttpRequest, title: str, reason: str, status: int) -> HttpR
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    for_gms = (
+        "sign in from the home page" if settings.HOSTED else "open the GM link that Roundkeeper printed when it started"
+    )
     reason = (
-        "This link is wrong or has been replaced, or it is not yours to open. GMs: open the GM link that Roundkeeper "
-        "printed when it started. Players: scan the GM’s QR code again."
+        f"This link is wrong or has been replaced, or it is not yours to open. GMs: {for_gms}. "
+        "Players: scan the GM’s QR code again."
     )
     return explain(request, "Nothing here", reason, 404)
 
@@ -27,6 +35,13 @@ def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
     return explain(request, "That was not saved", advice, 403)
 
 
+def locked_out(request: HttpRequest, *details: object) -> HttpResponse:
+    return explain(request, "Too many tries", "Wait 15 minutes, and then sign in again.", 429)
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
+    # A fault in the middleware, such as while the session is saved, is not offered to `ExplainFaults`.
+    if (error := sys.exception()) and (fault := storage_fault(error)):
+        return explain(request, "That was not saved", fault, 503)
     reason = "Roundkeeper ran into a fault. The window where it was started has the details."
     return explain(request, "Something went wrong", reason, 500)

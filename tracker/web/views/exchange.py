@@ -1,10 +1,11 @@
 """The one conversation that every screen which can act has with the server."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from tracker.engine.documents import Frozen
 from tracker.live.hub import stamp_of
@@ -51,8 +52,10 @@ def exchange(
 ) -> HttpResponse:
     """Carries out the request, if there is one, and replies with the board, the panel and the draft as they then stand."""
     try:
+        if re.search(rb"(?<!\\)(\\\\)*\\u0000", request.body):
+            raise ValueError("PostgreSQL cannot store a NUL character.")
         posted = Exchange.model_validate_json(request.body)
-    except ValidationError as error:
+    except ValueError as error:
         return bad_request(request, error)
     draft, refusal = posted.draft, None
     if posted.request:

@@ -9,14 +9,14 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from tracker.engine.amending import is_attack
-from tracker.engine.visibility import GM
 from tracker.live.asgi import hand_off
 from tracker.live.hub import Feed, hub
 from tracker.models import Encounter, JournalEntry
 from tracker.models.encounters import events_in
 from tracker.queries.gm import GmBoard, gm_board
-from tracker.queries.log import lines_of
+from tracker.queries.log import Logged
 from tracker.queries.panel import gm_panel
+from tracker.queries.table import Table
 from tracker.services import play
 from tracker.services.actors import Actor
 from tracker.web import access
@@ -25,8 +25,7 @@ from tracker.web.views.shared import PAGE_SIZE
 
 
 def page(request: HttpRequest, pk: int) -> HttpResponse:
-    encounter = access.encounter(request, pk)
-    gm = _board(encounter)
+    encounter, gm = _board(Table(access.campaign_of_encounter(request, pk)), pk)
     draft = for_turn({"amend": request.GET.get("amend", "").replace("\0", "")[:40]}, gm.board.turn)
     context = {"gm": gm, "panel": gm_panel(encounter, draft, gm.board.log.result), "draft": json.dumps(draft)}
     return render(request, "play/gm/page.html", context)
@@ -34,12 +33,12 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def screen(request: HttpRequest, pk: int) -> HttpResponse:
-    encounter = access.encounter(request, pk)
-    actor = Actor(online=hub.seats_online(encounter.campaign_id))
+    campaign_id = access.campaign_of_encounter(request, pk)
+    actor = Actor(online=hub.seats_online(campaign_id))
 
     def draw(draft: Draft) -> tuple[str, str, Draft]:
-        fresh = access.encounter(request, pk)
-        draft, gm = for_turn(draft, fresh.read_fight().turn), _board(fresh)
+        fresh, gm = _board(Table(campaign_id), pk)
+        draft = for_turn(draft, gm.board.turn)
         panel = gm_panel(fresh, draft, gm.board.log.result)
         if draft.get("amend") and not panel.amending:
             draft = {"turn": gm.board.turn}
@@ -50,21 +49,20 @@ def screen(request: HttpRequest, pk: int) -> HttpResponse:
             draft,
         )
 
-    return exchange(request, lambda asked: play.perform(encounter, asked, actor), draw)
+    return exchange(request, lambda asked: play.perform(Encounter(pk=pk, campaign_id=campaign_id), asked, actor), draw)
 
 
 def stream(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign_id, gm = access.encounter(request, pk).campaign_id, access.gm(request)
+    def board(table: Table) -> str:
+        return render_to_string("play/gm/board.html", {"gm": _board(table, pk)[1]})
 
-    def board() -> str | None:
-        encounter = Encounter.objects.select_related("campaign", "head").filter(pk=pk, campaign__gms=gm).first()
-        return render_to_string("play/gm/board.html", {"gm": _board(encounter)}) if encounter else None
-
-    return hand_off(request, Feed(campaign_id, ("gm", gm.pk, pk), board))
+    campaign_id = access.campaign_of_encounter(request, pk)
+    return hand_off(request, Feed(campaign_id, ("gm", pk), board, gm=access.gm(request).credentials))
 
 
-def _board(encounter: Encounter) -> GmBoard:
-    return gm_board(encounter, phones=len(hub.seats_online(encounter.campaign_id)))
+def _board(table: Table, pk: int) -> tuple[Encounter, GmBoard]:
+    encounter = table.encounter(pk)
+    return encounter, gm_board(table, encounter, phones=len(hub.seats_online(table.campaign_id)))
 
 
 def history(request: HttpRequest, pk: int) -> HttpResponse:
@@ -73,6 +71,9 @@ def history(request: HttpRequest, pk: int) -> HttpResponse:
     listed = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
     amendable = encounter.steps_played().filter(pk__in=[entry.pk for entry in listed if encounter.phase == "running"])
     attacks = {pk for pk, events in amendable.values_list("pk", "events") if is_attack(events_in(bytes(events)))}
-    steps = [(entry, lines_of(f"{entry.uid}.{entry.pk}", entry.events, GM), entry.pk in attacks) for entry in listed]
+    steps = [
+        (entry, Logged(f"{entry.uid}.{entry.pk}", "", bytes(entry.events), for_gm=True).lines, entry.pk in attacks)
+        for entry in listed
+    ]
     context = {"campaign": encounter.campaign, "encounter": encounter, "page": listed, "steps": steps}
     return render(request, "encounters/history.html", context)

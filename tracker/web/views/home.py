@@ -1,9 +1,11 @@
+from django.conf import settings
 from django.contrib.auth import login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_POST
 
+from tracker.models import Campaign
 from tracker.rulesets import GAMES
 from tracker.services import campaigns, install
 from tracker.web import access
@@ -19,10 +21,10 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def gm_link(request: HttpRequest, key: str) -> HttpResponse:
     """Trades the secret for a cookie, and takes it out of the address bar."""
-    if not constant_time_compare(key, install.gm_key()):
+    if settings.HOSTED or not constant_time_compare(key, install.gm_key()):
         raise Http404
     if not request.user.is_authenticated:
-        login(request, install.laptop_gm())
+        login(request, install.laptop_gm(), access.PASSWORD_BACKEND)
     return redirect("home")
 
 
@@ -31,3 +33,9 @@ def try_game(request: HttpRequest, game: str) -> HttpResponse:
     if game not in GAMES:
         raise Http404
     return redirect("fight", campaigns.create_sample(access.gm(request), GAMES[game]).pk)
+
+
+def health(request: HttpRequest) -> HttpResponse:
+    """For a monitor. A database that cannot be read makes it a 503."""
+    Campaign.objects.exists()
+    return HttpResponse("ok\n", content_type="text/plain")

@@ -1,4 +1,5 @@
 import segno
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.urls import reverse
@@ -14,15 +15,17 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = access.campaign(request, pk)
     if request.method == "POST":
         seats.replace_links(campaign)
-    served = network.served_addresses()
-    addresses = served or network.phone_addresses()
+    served = [] if settings.HOSTED else network.served_addresses()
+    addresses = served or ([] if settings.HOSTED else network.phone_addresses())
     host, port = split_domain_port(request.get_host())
     chosen = min(addresses, key=lambda a: (a.ip != request.GET.get("address"), a.ip != host), default=None)
-    for_phones = f"http://{chosen.ip}:{port or 80}" if chosen else ""
+    for_phones = f"http://{chosen.ip}:{port or 80}" if chosen else settings.PUBLIC_URL
     # Off the network, the links still work on this machine. The QR code never holds this machine's name for itself.
-    origin = for_phones if served else request.build_absolute_uri("/").rstrip("/")
+    origin = for_phones if served or settings.HOSTED else request.build_absolute_uri("/").rstrip("/")
     join = reverse("join", args=[campaign.player_token])
-    qr = segno.make(for_phones + join, error="m").svg_inline(omitsize=True, light="#fff", border=3) if chosen else ""
+    qr = (
+        segno.make(for_phones + join, error="m").svg_inline(omitsize=True, light="#fff", border=3) if for_phones else ""
+    )
     context = {
         "title": "Invite players",
         "campaign": campaign,

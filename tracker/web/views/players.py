@@ -10,7 +10,16 @@ from tracker.engine.commands.roster import PickUp
 from tracker.live.asgi import hand_off
 from tracker.live.hub import Feed, hub
 from tracker.models import Campaign, Seat
-from tracker.queries.players import claimable_characters, claimable_sides, fight_on_table, player_screen
+from tracker.queries.panel import SeatPanel
+from tracker.queries.players import (
+    PlayerScreen,
+    claimable_characters,
+    claimable_sides,
+    drafted_panel,
+    fight_on_table,
+    player_screen,
+)
+from tracker.queries.table import Table
 from tracker.services import play, seats
 from tracker.services.actors import Actor
 from tracker.services.requests import Request
@@ -19,6 +28,8 @@ from tracker.web import access
 from tracker.web.forms.fights import PickUpForm
 from tracker.web.views.exchange import Draft, exchange, for_turn
 from tracker.web.views.shared import posted, saved
+
+PANEL_FOLLOWS = "<!--panel-->"
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
@@ -55,7 +66,7 @@ def _choose_seat(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 def seat_page(request: HttpRequest, pk: int) -> HttpResponse:
     seat = access.seat(request, pk)
-    screen = player_screen(seat.campaign, seat)
+    screen = player_screen(table := Table(pk), _seat_at(table, seat.pk))
     return render(request, "play/seat/page.html", {"campaign_id": pk, "screen": screen, "panel": screen.panel})
 
 
@@ -70,14 +81,28 @@ def seat_screen(request: HttpRequest, pk: int) -> HttpResponse:
         play.perform(encounter, asked, Actor(seat))
 
     def draw(draft: Draft) -> tuple[str, str, Draft]:
-        fresh = access.seat(request, pk)
-        screen = player_screen(fresh.campaign, fresh)
+        fresh = _seat_at(table := Table(pk), seat.pk)
+        screen = player_screen(table, fresh)
         draft = for_turn(draft, screen.board.turn if screen.board else "")
-        drafted = player_screen(fresh.campaign, fresh, draft) if len(draft) > 1 else screen
-        panel = render_to_string("play/seat/panel.html", {"panel": drafted.panel, "campaign_id": pk})
-        return render_to_string("play/seat/board.html", {"screen": screen}), panel, draft
+        panel = _panel(pk, drafted_panel(table, fresh, draft) if len(draft) > 1 else screen.panel)
+        return _pushed(pk, screen), panel, draft
 
     return exchange(request, perform, draw)
+
+
+def _seat_at(table: Table, seat_id: int) -> Seat:
+    if seat_id not in table.seats:
+        raise Http404
+    return table.seats[seat_id]
+
+
+def _panel(pk: int, panel: SeatPanel | None) -> str:
+    return render_to_string("play/seat/panel.html", {"panel": panel, "campaign_id": pk})
+
+
+def _pushed(pk: int, screen: PlayerScreen) -> str:
+    """With the panel for an empty draft, which is what most phones have, so that they need not ask for it."""
+    return render_to_string("play/seat/board.html", {"screen": screen}) + PANEL_FOLLOWS + _panel(pk, screen.panel)
 
 
 def pick_up(request: HttpRequest, pk: int, who: str) -> HttpResponse:
@@ -101,41 +126,39 @@ def _may_pick_up(campaign: Campaign) -> bool:
 
 
 def as_player(request: HttpRequest, pk: int) -> HttpResponse:
-    return render(request, "play/seat/page.html", {"screen": player_screen(access.campaign(request, pk), None)})
+    return render(
+        request, "play/seat/page.html", {"screen": player_screen(Table(access.campaign(request, pk).pk), None)}
+    )
 
 
 def as_player_stream(request: HttpRequest, pk: int) -> HttpResponse:
-    gm = access.gm(request)
+    def board(table: Table) -> str:
+        return render_to_string("play/seat/board.html", {"screen": player_screen(table, None)})
 
-    def board() -> str | None:
-        campaign = gm.campaigns.filter(pk=pk).first()
-        return render_to_string("play/seat/board.html", {"screen": player_screen(campaign, None)}) if campaign else None
-
-    return hand_off(request, Feed(access.campaign(request, pk).pk, ("as-player", gm.pk), board))
+    return hand_off(
+        request, Feed(access.campaign(request, pk).pk, "as-player", board, gm=access.gm(request).credentials)
+    )
 
 
 def seat_stream(request: HttpRequest, pk: int) -> HttpResponse:
-    token, seat_id = (held := access.seat(request, pk)).token, held.pk
+    seat_id = access.seat(request, pk).pk
 
-    def board() -> str | None:
-        seat = Seat.objects.select_related("campaign").filter(token=token, campaign__archived=False).first()
-        return (
-            render_to_string("play/seat/board.html", {"screen": player_screen(seat.campaign, seat)}) if seat else None
-        )
+    def board(table: Table) -> str | None:
+        seat = table.seats.get(seat_id)
+        return _pushed(pk, player_screen(table, seat)) if seat and not table.campaign.archived else None
 
     return hand_off(request, Feed(pk, ("seat", seat_id), board, seat_id))
 
 
 def table_page(request: HttpRequest, token: str) -> HttpResponse:
-    screen = player_screen(access.displayed_campaign(token), None)
+    screen = player_screen(Table(access.displayed_campaign(token).pk), None)
     return render(request, "play/table/page.html", {"token": token, "screen": screen})
 
 
 def table_stream(request: HttpRequest, token: str) -> HttpResponse:
-    def board() -> str | None:
-        campaign = Campaign.objects.filter(display_token=token, archived=False).first()
-        return (
-            render_to_string("play/table/board.html", {"screen": player_screen(campaign, None)}) if campaign else None
-        )
+    def board(table: Table) -> str | None:
+        if table.campaign.display_token != token or table.campaign.archived:
+            return None
+        return render_to_string("play/table/board.html", {"screen": player_screen(table, None)})
 
     return hand_off(request, Feed(access.displayed_campaign(token).pk, ("table", token), board))

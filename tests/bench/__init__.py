@@ -1,0 +1,1 @@
+"""The benchmark. It is not part of the test run: python3 manage.py bench [SECTION...]"""

@@ -1,0 +1,159 @@
+"""No malformed form or command, on any route, is a server error."""
+
+import json
+from random import Random
+
+import pytest
+from django.db import transaction
+from django.urls import reverse
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.markup import form_values
+from tests.monkey import play_one
+from tests.screens import GmScreen, Phone
+from tracker.services import campaigns, forecasts
+from tracker.web.urls import urlpatterns
+
+ODD = [
+    "",
+    " ",
+    "\0",
+    "-1",
+    "0",
+    "1",
+    "²",
+    "9" * 30,
+    "1e9",
+    "NaN",
+    "*",
+    "on",
+    "a",
+    "../..",
+    "<b>",
+    "'",
+    "💥",
+    "x" * 3000,
+    "0001-01-01",
+]
+TEXT = st.sampled_from(ODD) | st.text(max_size=8)
+NUMBERS = st.sampled_from([-1, 0, 1, 2, 3, 7, 99, 10**30, -(10**30), 0.5])
+
+
+@pytest.fixture
+def table(gm, user, game, monkeypatch):
+    monkeypatch.setattr(
+        forecasts.subprocess, "Popen", lambda *args, **options: type("Idle", (), {"wait": lambda _: 0})()
+    )
+    screen, random = GmScreen(gm, campaigns.create_sample(user, game)), Random(3)
+    monkeypatch.setattr("tracker.services.play.roll_die", lambda sides: random.randint(1, sides))
+    for _ in range(25):
+        play_one(screen, random)
+    screen.exchange()
+    campaign = screen.encounter.campaign
+    hero = campaign.characters.filter(kind="player").first()
+    return screen, Phone(campaign, **({"character": hero.pk} if hero else {"side": "a"}))
+
+
+def rolled_back(send):
+    with transaction.atomic():
+        response = send()
+        transaction.set_rollback(True)
+    assert response.status_code < 500
+    return response
+
+
+def test_forms(gm, table, hosted):
+    screen, phone = table
+    campaign, who = screen.encounter.campaign, screen.fight.combatants[0]
+    keys = {"characters": who.record_id, "weapons": campaign.weapons.first().pk, "encounters": screen.pk}
+    values = {"who": who.id, "game": "beyond", "key": "k", "slug": "s", "seat_id": phone.seat.pk}
+    values |= {"note_id": campaign.journal.create().pk, "token": campaign.player_token}
+    unlisted = [
+        "q",
+        "page",
+        "only",
+        "with",
+        "amend",
+        "address",
+        "ticket",
+        "pasted",
+        "seat",
+        "remove",
+        "side",
+        "notes",
+        "text",
+    ]
+
+    for pattern in urlpatterns:
+        values["pk"] = keys.get(str(pattern.pattern).split("/")[0], campaign.pk)
+        url = reverse(pattern.name, kwargs={name: values[name] for name in pattern.pattern.converters})
+        client = phone.client if url.startswith("/play/") else gm
+        page = client.get(url)
+        sound = form_values(page) if "html" in page.get("Content-Type", "") else {}
+        names = st.sampled_from(sorted(sound) * 3 + unlisted)
+
+        @settings(max_examples=25 if len(sound) > 2 else 5)
+        @given(st.dictionaries(names, TEXT | st.lists(TEXT, max_size=2), min_size=1, max_size=3), st.booleans())
+        def send(changes, posting):
+            rolled_back(lambda: (client.post if posting else client.get)(url, sound | changes))  # noqa: B023
+
+        send()
+
+
+def test_commands_and_drafts(table):
+    gm_screen, phone = table
+    fight, types = gm_screen.fight, gm_screen.encounter.campaign.game.rules.command_types
+    ids = st.sampled_from([fight.current, *(c.id for c in fight.combatants[:3]), "a", "b"])
+    weapons = st.sampled_from([weapon.id for c in fight.combatants for weapon in c.weapons])
+    anything = TEXT | NUMBERS | ids | st.booleans() | st.none() | st.lists(NUMBERS | ids, max_size=2)
+    anything |= st.dictionaries(TEXT, st.booleans() | TEXT, max_size=2)
+    sound = {"weapon": weapons, "to": st.lists(NUMBERS, min_size=2, max_size=2), "anyway": st.just(True)}
+    sound |= dict.fromkeys(["actor", "who", "target", "side", "beside"], ids)
+    entries = st.sampled_from(list(gm_screen.encounter.entries.values_list("uid", flat=True)))
+
+    @st.composite
+    def commands(draw):
+        kind = draw(st.sampled_from(sorted(types)))
+        fields = {name: field for name, field in types[kind].model_fields.items() if name != "kind"}
+        chosen = [
+            name
+            for name, field in fields.items()
+            if field.is_required() or name in sound or draw(st.integers(0, 4)) == 0
+        ]
+        return {"kind": kind} | {
+            name: draw(sound.get(name, anything) if draw(st.integers(0, 9)) else anything) for name in chosen
+        }
+
+    replies = st.dictionaries(
+        st.sampled_from(["typed", "successes", "roll", "chosen"]), TEXT | st.just("rest"), max_size=1
+    )
+    amendments = st.fixed_dictionaries({"entry": entries, "command": commands()})
+    verbs = st.sampled_from(
+        ["answer", "cancel", "undo", "redo", "approve", "amend", "amend-answer", "insist", "take-back"]
+    )
+    requests = st.fixed_dictionaries(
+        {"id": st.just("one"), "command": commands(), "reply": replies}
+    ) | st.fixed_dictionaries(
+        {
+            "id": st.just("one"),
+            "do": verbs,
+            "entry": entries | TEXT,
+            "action": TEXT,
+            "amendment": amendments,
+            "reply": replies,
+        }
+    )
+    fields = "action target weapon actor place band career steps text number level side die tapping cube style how chip:cover"
+    actions = st.sampled_from(["attack", "interact", "assist", "stabilise", "assault", "die", "other", "move"])
+    drafts = st.dictionaries(st.sampled_from(fields.split()), TEXT | ids | weapons | actions, max_size=4)
+
+    @settings(max_examples=500)
+    @given(st.sampled_from([gm_screen, gm_screen, phone]), requests, drafts, st.just("") | entries)
+    def send(screen, request, draft, amend):
+        body = json.dumps(
+            {"draft": draft | {"turn": fight.turn, "amend": amend, "amending": amend}, "request": request}
+        )
+        rolled_back(lambda: screen.client.post(screen.url, body, content_type="application/json"))
+
+    send()

@@ -1,0 +1,73 @@
+"""One reading of a campaign's table. Every screen that is drawn for one change shares it, and so its queries."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from django.db.models import F
+
+from tracker.engine.controls import Status
+from tracker.engine.state import Fight
+from tracker.engine.visibility import Eyes
+from tracker.models import Campaign, Encounter, Membership, Seat
+from tracker.queries.log import Log, recent_log
+from tracker.queries.maps import MapView, map_of
+
+
+@dataclass
+class Sight:
+    """A fight as it is known to everyone who is in on the same secrets."""
+
+    fight: Fight[Any]
+    map: MapView | None
+    log: Log
+    statuses: dict[str, Status] = field(default_factory=dict)
+
+
+class Table:
+    def __init__(self, campaign_id: int) -> None:
+        self.campaign_id = campaign_id
+        self._sights: dict[tuple[int, frozenset[str] | None], Sight] = {}
+
+    @cached_property
+    def campaign(self) -> Campaign:
+        campaign = Campaign.objects.select_related("on_table__head").get(pk=self.campaign_id)
+        if campaign.on_table:
+            campaign.on_table.campaign = campaign
+        return campaign
+
+    @property
+    def shown(self) -> Encounter | None:
+        """The fight that phones and the table display follow."""
+        encounter = self.campaign.on_table
+        return encounter if encounter and not encounter.archived and encounter.phase != "preparing" else None
+
+    def encounter(self, pk: int) -> Encounter:
+        if self.campaign.on_table and self.campaign.on_table_id == pk:
+            return self.campaign.on_table
+        return self.campaign.encounters.select_related("head").get(pk=pk)
+
+    @cached_property
+    def seats(self) -> dict[int, Seat]:
+        seats: dict[int, Seat] = {}
+        for row in self.campaign.seats.annotate(held=F("characters")).order_by("pk"):
+            if row.pk not in seats:
+                seats[row.pk], row.character_ids = row, set()
+            seats[row.pk].character_ids |= {row.held} - {None}
+        return seats
+
+    @cached_property
+    def gms(self) -> set[tuple[int, str]]:
+        """The `credentials` of each."""
+        return set(Membership.objects.filter(campaign=self.campaign_id).values_list("user", "user__password"))
+
+    def sight(self, encounter: Encounter, eyes: Eyes) -> Sight:
+        whole = encounter.read_fight()
+        key = (
+            encounter.pk,
+            None if eyes.gm else frozenset(c.id for c in whole.combatants if c.id in eyes.own and c.has_secrets),
+        )
+        if key not in self._sights:
+            fight = eyes.narrow(whole)
+            self._sights[key] = Sight(fight, map_of(self.campaign.game, fight), recent_log(encounter, for_gm=eyes.gm))
+        return self._sights[key]
