@@ -13,7 +13,9 @@ let line = Promise.resolve();
 let waiting = 0;
 let stalled = false;
 let pushes = 0;
-let boardStamp, panelStamp, lastPushed;
+let boardStamp = document.body.dataset.stamp;
+let panelStamp = boardStamp;
+let lastPushed;
 
 export function enqueue(job) {
   // Presses made while the server is away would all land at once on its return.
@@ -115,5 +117,7 @@ export function goLive() {
       catchUp();
     },
     (stamp) => stamp !== boardStamp && !waiting && refresh(),
+    () => boardStamp,
   );
+  document.dispatchEvent(new Event("drawn"));
 }

@@ -12,7 +12,8 @@ export function showConnection(state) {
 }
 
 // onBoard(html, stamp) gets each new board. onPing(stamp) gets the stamp of the board that should be showing.
-export function listen(onBoard, onPing = () => {}) {
+// showing() gives the stamp of the board that is, which the server then need not send again.
+export function listen(onBoard, onPing = () => {}, showing = () => "") {
   let source, timer;
 
   function hangUp() {
@@ -36,7 +37,7 @@ export function listen(onBoard, onPing = () => {}) {
     hangUp();
     // A browser allows six connections to one server, so a hidden tab gives its own up.
     if (document.hidden) return showConnection("connecting");
-    source = new EventSource(document.body.dataset.stream);
+    source = new EventSource(`${document.body.dataset.stream}?showing=${showing() ?? ""}`);
     source.onmessage = (event) => {
       expectMore();
       showConnection("live");
@@ -44,6 +45,7 @@ export function listen(onBoard, onPing = () => {}) {
     };
     source.addEventListener("ping", (event) => {
       expectMore();
+      if (event.data === showing()) showConnection("live");
       onPing(event.data);
     });
     source.onerror = () => {

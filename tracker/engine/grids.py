@@ -1,6 +1,7 @@
 """The geometry of squares and hexes."""
 
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from math import floor, sqrt
 from typing import Literal
 
@@ -30,9 +31,8 @@ class Grid(ABC):
     @abstractmethod
     def _between(self, a: Space, b: Space, share: float, nudge: float) -> Space: ...
 
-    def neighbours(self, space: Space) -> list[Space]:
-        around = ((space[0] + across, space[1] + down) for down in (-1, 0, 1) for across in (-1, 0, 1))
-        return [other for other in around if self.distance(space, other) == 1]
+    def neighbours(self, space: Space) -> tuple[Space, ...]:
+        return _neighbours(self, space)
 
     def flanks(self, a: Space, b: Space) -> tuple[Space, ...]:
         """The spaces that a step between two neighbours squeezes past. Only a diagonal has any."""
@@ -91,6 +91,12 @@ class Hexes(Grid):
         # The three must add up to 0, so the one that rounding moved most gives way.
         rounded[max(range(3), key=lambda axis: abs(rounded[axis] - exact[axis]))] -= sum(rounded)
         return rounded[0] + rounded[1] // 2, rounded[1]
+
+
+@lru_cache(maxsize=8192)
+def _neighbours(grid: Grid, space: Space) -> tuple[Space, ...]:
+    around = ((space[0] + across, space[1] + down) for down in (-1, 0, 1) for across in (-1, 0, 1))
+    return tuple(other for other in around if grid.distance(space, other) == 1)
 
 
 def _cube(space: Space) -> tuple[int, int, int]:

@@ -135,7 +135,8 @@ def percent(probability: float) -> str:
         return "<1%"
     if 0.995 <= probability < 1 - 1e-12:
         return ">99%"
-    return f"{probability:.0%}"
+    # Sums of chances can come out a hair under zero.
+    return f"{abs(probability):.0%}"
 
 
 def signed(number: int) -> str:

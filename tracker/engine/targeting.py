@@ -17,11 +17,11 @@ def pick_target(fight: Fight[C], actor: Combatant, draft: Draft) -> C | None:
         return drafted
     standing = [c for c in fight.combatants if c.able and c.side != actor.side]
 
-    def unlikeliness(other: C) -> tuple[bool, bool, bool, int]:
-        walled_off = bool(fight.map and actor.at and other.at and not fight.map.sees(actor.at, other.at))
-        return walled_off, other.id != actor.last_target, other.hidden, fight.distance(actor, other) or 0
+    def in_sight(other: C) -> bool:
+        return not (fight.map and actor.at and other.at) or fight.map.sees(actor.at, other.at)
 
-    return min(standing, key=unlikeliness, default=None)
+    standing.sort(key=lambda other: (other.id != actor.last_target, other.hidden, fight.distance(actor, other) or 0))
+    return next(filter(in_sight, standing), next(iter(standing), None))
 
 
 def target_menu(fight: Fight[Any], actor: Combatant, target: Combatant | None) -> Menu:

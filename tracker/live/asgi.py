@@ -92,7 +92,9 @@ class Application:
 
             await self._django(scope, replay, hold)
             if feed := scope.get(_FEED):
-                return await _stream(feed, receive, send)
+                return await _stream(
+                    feed, scope["query_string"].removeprefix(b"showing=").decode("latin-1"), receive, send
+                )
             await send(start)
             content.seek(0)
             more = True
@@ -144,7 +146,7 @@ async def _refuse(send: Send, status: int, reason: str) -> None:
     await send({"type": "http.response.body", "body": f"{reason} Nothing was changed.".encode()})
 
 
-async def _stream(feed: Feed, receive: Receive, send: Send) -> None:
+async def _stream(feed: Feed, showing: str, receive: Receive, send: Send) -> None:
     headers = [(b"content-type", b"text/event-stream"), (b"cache-control", b"no-store"), (b"x-accel-buffering", b"no")]
     await send({"type": "http.response.start", "status": 200, "headers": headers})
     listener = hub.subscribe(feed)
@@ -157,7 +159,8 @@ async def _stream(feed: Feed, receive: Receive, send: Send) -> None:
             alarm.cancel()
             listener.woken.clear()
             if listener.stamp and not listener.closed:
-                event, listener.unsent = listener.unsent or f"event: ping\ndata: {listener.stamp}\n\n".encode(), b""
+                event = listener.unsent if listener.stamp != showing else b""
+                event, listener.unsent, showing = event or f"event: ping\ndata: {listener.stamp}\n\n".encode(), b"", ""
                 async with asyncio.timeout(UNREAD_SECONDS):
                     await send({"type": "http.response.body", "body": event, "more_body": True})
                 del event

@@ -3,10 +3,13 @@
 import asyncio
 import hashlib
 import logging
+import threading
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.db import close_old_connections
 
@@ -71,7 +74,9 @@ class Hub:
     def __init__(self) -> None:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._listeners: dict[int, set[Listener]] = defaultdict(set)
-        self._stale: set[int] = set()
+        # The campaigns that are due a push, each with the table to draw it from.
+        self._stale: dict[int, Table] = {}
+        self._this_thread = threading.local()
         self._pushing: dict[int, asyncio.Task[None]] = {}
         self._renderer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="render")
         # By campaign: the seats that are connected to this process, and by worker, those connected to the others.
@@ -81,10 +86,22 @@ class Hub:
 
     def changed(self, campaign_id: int | None) -> None:
         """From any thread. None means that any campaign may have."""
-        if self._loop and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(
-                self._refresh_all if campaign_id is None else lambda: self._refresh(campaign_id)
-            )
+        if self._loop is None or self._loop.is_closed():
+            return
+        if campaign_id is None:
+            self._loop.call_soon_threadsafe(self._refresh_all)
+            return
+        self._this_thread.table = table = Table(campaign_id)
+        self._loop.call_soon_threadsafe(self._refresh, campaign_id, table)
+
+    @contextmanager
+    def sharing(self, campaign_id: int) -> Iterator[Callable[[], Table]]:
+        """From any thread. Gives the table as it stands: after a change made in this block, the one that its push uses."""
+        self._this_thread.table = None
+        try:
+            yield lambda: self._this_thread.table or Table(campaign_id)
+        finally:
+            self._this_thread.table = None
 
     def seats_online(self, campaign_id: int) -> frozenset[int]:
         """From any thread."""
@@ -119,33 +136,33 @@ class Hub:
         for campaign_id in self._listeners:
             self._refresh(campaign_id)
 
-    def _refresh(self, campaign_id: int) -> None:
+    def _refresh(self, campaign_id: int, table: Table | None = None) -> None:
         if campaign_id not in self._listeners:
             return
-        self._stale.add(campaign_id)
+        # Nobody has read a table before it is queued here, so the last one to arrive has every change in it.
+        self._stale[campaign_id] = table or Table(campaign_id)
         if campaign_id not in self._pushing:
             self._pushing[campaign_id] = asyncio.create_task(self._push(campaign_id))
 
     async def _push(self, campaign_id: int) -> None:
         """Changes that arrive during a rendering are folded into one more, so the latest always wins."""
         try:
-            while campaign_id in self._stale:
-                self._stale.discard(campaign_id)
+            while table := self._stale.pop(campaign_id, None):
                 # Phones go first: the GM who acted has the reply to that request.
                 listeners = sorted(self._listeners.get(campaign_id, ()), key=lambda each: each.feed.gm is not None)
-                await asyncio.wrap_future(self._renderer.submit(self._render, campaign_id, listeners))
+                await asyncio.wrap_future(self._renderer.submit(self._render, table, listeners))
         finally:
             del self._pushing[campaign_id]
 
-    def _render(self, campaign_id: int, listeners: Iterable[Listener]) -> None:
+    def _render(self, table: Table, listeners: Iterable[Listener]) -> None:
         assert self._loop is not None
-        table, pushes = Table(campaign_id), dict[Hashable, Push | None]()
+        pushes = dict[Hashable, Push | None]()
         for listener in listeners:
             feed, push = listener.feed, None
             try:
                 if feed.gm is None or feed.gm in table.gms:
                     if feed.audience not in pushes:
-                        fragment = feed.render(table)
+                        fragment = table.once(feed.audience, partial(feed.render, table))
                         pushes[feed.audience] = None if fragment is None else Push.of(fragment)
                     push = pushes[feed.audience]
             except Exception:

@@ -83,6 +83,8 @@ def run(listener: socket.socket, on_ready: Callable[[], None], worker: int = 0) 
         Relay(worker).start()
     _allow_many_connections()
     _warm_up()
+    # The event loop would otherwise wait 5 ms for each turn while a thread is drawing.
+    sys.setswitchinterval(0.001)
     config = uvicorn.Config(
         Application(),
         interface="asgi3",

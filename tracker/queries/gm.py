@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
+
 from tracker.engine.commands.flow import Begin, NextTurn, Start
 from tracker.engine.commands.offstage import BringIn, DropReserve, SetAbsent
 from tracker.engine.commands.roster import Refresh
@@ -11,7 +13,8 @@ from tracker.engine.controls import Button, order_for
 from tracker.engine.orders import head_count
 from tracker.engine.state import Fight
 from tracker.engine.visibility import GM
-from tracker.models import Encounter
+from tracker.models import Character, Encounter, JournalEntry
+from tracker.models.prepared import prepared
 from tracker.queries.board import Board, known_to
 from tracker.queries.seats import SeatNews, seat_news
 from tracker.queries.table import Table
@@ -57,7 +60,7 @@ class GmBoard:
 
 
 def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
-    head, redoable = encounter.latest, encounter.next_to_redo()
+    head, redoable = encounter.latest, _undone(encounter.pk)
     return GmBoard(
         board=known_to(GM, encounter, table.sight(encounter, GM)),
         encounter_id=encounter.pk,
@@ -66,7 +69,7 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
         revision=encounter.revision,
         phones=phones,
         undo=HistoryStep(head.label, json.dumps({"do": "undo", "entry": head.uid})) if head.parent_id else None,
-        redo=HistoryStep(redoable.label, json.dumps({"do": "redo", "entry": redoable.uid})) if redoable else None,
+        redo=next((HistoryStep(label, json.dumps({"do": "redo", "entry": uid})) for label, uid in redoable), None),
         waiting=_proposals(encounter) + _waiting(encounter.read_fight()),
         seat_news=seat_news(table),
         notes=encounter.notes,
@@ -121,6 +124,17 @@ def _is_outdated(encounter: Encounter) -> bool:
     fight, campaign = encounter.read_fight(), encounter.campaign
     if fight.phase == "ended":
         return False
-    held = {(c.record_id, c.record_version) for c in fight.everyone}
-    present = campaign.characters.filter(pk__in={pk for pk, _ in held}).order_by().values_list("pk", "version")
-    return fight.settings != campaign.read_settings() or not held <= set(present)
+    versions = dict(_edited(campaign.pk))
+    newer = any(versions.get(c.record_id, c.record_version) != c.record_version for c in fight.everyone)
+    return newer or fight.settings != campaign.read_settings()
+
+
+@prepared
+def _undone(encounter_id: int) -> QuerySet[Any, Any]:
+    undone = JournalEntry.objects.filter(encounter=encounter_id, status=JournalEntry.Status.UNDONE)
+    return undone.order_by("pk").values_list("label", "uid")[:1]
+
+
+@prepared
+def _edited(campaign_id: int) -> QuerySet[Any, Any]:
+    return Character.objects.filter(campaign=campaign_id, version__gt=1).order_by().values_list("pk", "version")

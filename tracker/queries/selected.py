@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from django.db.models import QuerySet
+
 from tracker.engine.commands.conditions import RemoveEffect
 from tracker.engine.commands.offstage import HoldBack, SetAbsent
 from tracker.engine.commands.ordering import Group, Reorder, SetInitiative, lookalikes
@@ -13,7 +15,8 @@ from tracker.engine.game import Game
 from tracker.engine.state import Combatant, Fight
 from tracker.engine.story import Span
 from tracker.engine.visibility import GM
-from tracker.models import Encounter
+from tracker.models import Character, Encounter
+from tracker.models.prepared import prepared
 from tracker.queries.board import Card, card_of, effect_text
 
 SECRETS: tuple[Literal["numbers", "health"], ...] = ("numbers", "health")
@@ -44,7 +47,7 @@ def selected_card(encounter: Encounter, fight: Fight[Any], combatant: Combatant)
     if combatant.alias:
         unmask = Button(label="Reveal its name", order=order_for(Unmask(who=who)))
         fields.append(Field("Alias", (Span(f"Players see “{combatant.alias}”"), unmask)))
-    record_notes = encounter.campaign.characters.filter(pk=combatant.record_id or 0).values_list("notes", flat=True)
+    record_notes = [notes for (notes,) in _notes_of(combatant.record_id or 0)]
     return Selected(
         card=card_of(game, fight, combatant, GM),
         buttons=(
@@ -87,3 +90,8 @@ def _ordering(game: Game, fight: Fight[Any], combatant: Combatant) -> tuple[Part
     if fight.phase == "preparing":
         parts.append(Box(label="Reserve until round", field="due", order=order_for(HoldBack(who=who)), numeric=True))
     return tuple(parts)
+
+
+@prepared
+def _notes_of(character_id: int) -> QuerySet[Any, Any]:
+    return Character.objects.filter(pk=character_id).order_by().values_list("notes")

@@ -1,17 +1,22 @@
 """One reading of a campaign's table. Every screen that is drawn for one change shares it, and so its queries."""
 
+import threading
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
-from django.db.models import F
+from django.db.models import QuerySet
 
 from tracker.engine.controls import Status
 from tracker.engine.state import Fight
 from tracker.engine.visibility import Eyes
 from tracker.models import Campaign, Encounter, Membership, Seat
+from tracker.models.prepared import prepared
 from tracker.queries.log import Log, recent_log
 from tracker.queries.maps import MapView, map_of
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -28,6 +33,16 @@ class Table:
     def __init__(self, campaign_id: int) -> None:
         self.campaign_id = campaign_id
         self._sights: dict[tuple[int, frozenset[str] | None], Sight] = {}
+        self._drawn: dict[Hashable, Any] = {}
+        self._drawing = threading.RLock()
+
+    def once(self, what: Hashable, draw: Callable[[], T]) -> T:
+        """The thread that made a change and the one that pushes it both draw from this table, and take turns."""
+        with self._drawing:
+            if what not in self._drawn:
+                self._drawn[what] = draw()
+            drawn: T = self._drawn[what]
+            return drawn
 
     @cached_property
     def campaign(self) -> Campaign:
@@ -50,16 +65,18 @@ class Table:
     @cached_property
     def seats(self) -> dict[int, Seat]:
         seats: dict[int, Seat] = {}
-        for row in self.campaign.seats.annotate(held=F("characters")).order_by("pk"):
-            if row.pk not in seats:
-                seats[row.pk], row.character_ids = row, set()
-            seats[row.pk].character_ids |= {row.held} - {None}
+        for pk, side, wanted_character, wanted_side, took_over, held in _seats(self.campaign_id):
+            if pk not in seats:
+                wanted = {"wanted_character_id": wanted_character, "wanted_side": wanted_side, "took_over": took_over}
+                seats[pk] = Seat(pk=pk, campaign=self.campaign, token="", side=side, **wanted)
+                seats[pk].character_ids = set()
+            seats[pk].character_ids |= {held} - {None}
         return seats
 
     @cached_property
     def gms(self) -> set[tuple[int, str]]:
         """The `credentials` of each."""
-        return set(Membership.objects.filter(campaign=self.campaign_id).values_list("user", "user__password"))
+        return set(_gms(self.campaign_id))
 
     def sight(self, encounter: Encounter, eyes: Eyes) -> Sight:
         whole = encounter.read_fight()
@@ -71,3 +88,14 @@ class Table:
             fight = eyes.narrow(whole)
             self._sights[key] = Sight(fight, map_of(self.campaign.game, fight), recent_log(encounter, for_gm=eyes.gm))
         return self._sights[key]
+
+
+@prepared
+def _seats(campaign_id: int) -> QuerySet[Any, Any]:
+    columns = ("pk", "side", "wanted_character", "wanted_side", "took_over", "characters")
+    return Seat.objects.filter(campaign=campaign_id).order_by("pk").values_list(*columns)
+
+
+@prepared
+def _gms(campaign_id: int) -> QuerySet[Any, Any]:
+    return Membership.objects.filter(campaign=campaign_id).values_list("user", "user__password")

@@ -1,12 +1,14 @@
 """Who may reach what. Forbidden and missing look the same: both are a 404."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from tracker.models import Campaign, Character, Encounter, Seat, User, WeaponProfile
+from tracker.models.prepared import prepared
 
 Owned = TypeVar("Owned", Character, WeaponProfile, Encounter)
 
@@ -33,10 +35,14 @@ def encounter(request: HttpRequest, pk: int) -> Encounter:
 
 def campaign_of_encounter(request: HttpRequest, pk: int) -> int:
     """The id alone, for a live screen, which reads the rest afresh."""
-    found = Encounter.objects.filter(pk=pk, campaign__gms=gm(request)).values_list("campaign", flat=True)[:1]
-    if not found:
-        raise Http404
-    return found[0]
+    for (campaign_id,) in _run_by(pk, gm(request).pk):
+        return int(campaign_id)
+    raise Http404
+
+
+@prepared
+def _run_by(encounter_id: int, user_id: int) -> QuerySet[Any, Any]:
+    return Encounter.objects.filter(pk=encounter_id, campaign__gms=user_id).values_list("campaign")
 
 
 def invited_campaign(token: str) -> Campaign:

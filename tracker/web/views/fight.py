@@ -25,8 +25,8 @@ from tracker.web.views.shared import PAGE_SIZE
 
 
 def page(request: HttpRequest, pk: int) -> HttpResponse:
-    encounter, gm = _board(Table(access.campaign_of_encounter(request, pk)), pk)
-    draft = for_turn({"amend": request.GET.get("amend", "").replace("\0", "")[:40]}, gm.board.turn)
+    encounter, gm, _ = _drawn(Table(access.campaign_of_encounter(request, pk)), pk)
+    draft = for_turn({"amend": request.GET.get("amend", "")[:40]}, gm.board.turn)
     context = {"gm": gm, "panel": gm_panel(encounter, draft, gm.board.log.result), "draft": json.dumps(draft)}
     return render(request, "play/gm/page.html", context)
 
@@ -37,32 +37,31 @@ def screen(request: HttpRequest, pk: int) -> HttpResponse:
     actor = Actor(online=hub.seats_online(campaign_id))
 
     def draw(draft: Draft) -> tuple[str, str, Draft]:
-        fresh, gm = _board(Table(campaign_id), pk)
+        fresh, gm, board = _drawn(current_table(), pk)
         draft = for_turn(draft, gm.board.turn)
         panel = gm_panel(fresh, draft, gm.board.log.result)
         if draft.get("amend") and not panel.amending:
             draft = {"turn": gm.board.turn}
-        context = {"gm": gm, "panel": panel}
-        return (
-            render_to_string("play/gm/board.html", {"gm": gm}),
-            render_to_string("play/gm/panel.html", context),
-            draft,
-        )
+        return board, render_to_string("play/gm/panel.html", {"gm": gm, "panel": panel}), draft
 
-    return exchange(request, lambda asked: play.perform(Encounter(pk=pk, campaign_id=campaign_id), asked, actor), draw)
+    with hub.sharing(campaign_id) as current_table:
+        return exchange(
+            request, lambda asked: play.perform(Encounter(pk=pk, campaign_id=campaign_id), asked, actor), draw
+        )
 
 
 def stream(request: HttpRequest, pk: int) -> HttpResponse:
-    def board(table: Table) -> str:
-        return render_to_string("play/gm/board.html", {"gm": _board(table, pk)[1]})
-
-    campaign_id = access.campaign_of_encounter(request, pk)
-    return hand_off(request, Feed(campaign_id, ("gm", pk), board, gm=access.gm(request).credentials))
+    campaign_id, gm = access.campaign_of_encounter(request, pk), access.gm(request)
+    return hand_off(request, Feed(campaign_id, ("gm", pk), lambda table: _drawn(table, pk)[2], gm=gm.credentials))
 
 
-def _board(table: Table, pk: int) -> tuple[Encounter, GmBoard]:
-    encounter = table.encounter(pk)
-    return encounter, gm_board(table, encounter, phones=len(hub.seats_online(table.campaign_id)))
+def _drawn(table: Table, pk: int) -> tuple[Encounter, GmBoard, str]:
+    def draw() -> tuple[Encounter, GmBoard, str]:
+        encounter = table.encounter(pk)
+        gm = gm_board(table, encounter, phones=len(hub.seats_online(table.campaign_id)))
+        return encounter, gm, render_to_string("play/gm/board.html", {"gm": gm})
+
+    return table.once(("board", pk), draw)
 
 
 def history(request: HttpRequest, pk: int) -> HttpResponse:

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from tracker.engine.commands.roster import PickUp
 from tracker.live.asgi import hand_off
-from tracker.live.hub import Feed, hub
+from tracker.live.hub import Feed, hub, stamp_of
 from tracker.models import Campaign, Seat
 from tracker.queries.panel import SeatPanel
 from tracker.queries.players import (
@@ -66,8 +66,9 @@ def _choose_seat(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 def seat_page(request: HttpRequest, pk: int) -> HttpResponse:
     seat = access.seat(request, pk)
-    screen = player_screen(table := Table(pk), _seat_at(table, seat.pk))
-    return render(request, "play/seat/page.html", {"campaign_id": pk, "screen": screen, "panel": screen.panel})
+    screen, pushed = _drawn(table := Table(pk), _seat_at(table, seat.pk))
+    context = {"campaign_id": pk, "screen": screen, "panel": screen.panel, "stamp": stamp_of(pushed)}
+    return render(request, "play/seat/page.html", context)
 
 
 @require_POST
@@ -81,13 +82,14 @@ def seat_screen(request: HttpRequest, pk: int) -> HttpResponse:
         play.perform(encounter, asked, Actor(seat))
 
     def draw(draft: Draft) -> tuple[str, str, Draft]:
-        fresh = _seat_at(table := Table(pk), seat.pk)
-        screen = player_screen(table, fresh)
+        fresh = _seat_at(table := current_table(), seat.pk)
+        screen, pushed = _drawn(table, fresh)
         draft = for_turn(draft, screen.board.turn if screen.board else "")
-        panel = _panel(pk, drafted_panel(table, fresh, draft) if len(draft) > 1 else screen.panel)
-        return _pushed(pk, screen), panel, draft
+        panel = _panel(pk, drafted_panel(table, fresh, draft)) if len(draft) > 1 else pushed.partition(PANEL_FOLLOWS)[2]
+        return pushed, panel, draft
 
-    return exchange(request, perform, draw)
+    with hub.sharing(pk) as current_table:
+        return exchange(request, perform, draw)
 
 
 def _seat_at(table: Table, seat_id: int) -> Seat:
@@ -100,9 +102,15 @@ def _panel(pk: int, panel: SeatPanel | None) -> str:
     return render_to_string("play/seat/panel.html", {"panel": panel, "campaign_id": pk})
 
 
-def _pushed(pk: int, screen: PlayerScreen) -> str:
-    """With the panel for an empty draft, which is what most phones have, so that they need not ask for it."""
-    return render_to_string("play/seat/board.html", {"screen": screen}) + PANEL_FOLLOWS + _panel(pk, screen.panel)
+def _drawn(table: Table, seat: Seat) -> tuple[PlayerScreen, str]:
+    """The board, and the panel for an empty draft. That is what most phones have, so they need not ask for it."""
+
+    def draw() -> tuple[PlayerScreen, str]:
+        screen = player_screen(table, seat)
+        board = render_to_string("play/seat/board.html", {"screen": screen})
+        return screen, board + PANEL_FOLLOWS + _panel(table.campaign_id, screen.panel)
+
+    return table.once(("screen", seat.pk), draw)
 
 
 def pick_up(request: HttpRequest, pk: int, who: str) -> HttpResponse:
@@ -145,7 +153,7 @@ def seat_stream(request: HttpRequest, pk: int) -> HttpResponse:
 
     def board(table: Table) -> str | None:
         seat = table.seats.get(seat_id)
-        return _pushed(pk, player_screen(table, seat)) if seat and not table.campaign.archived else None
+        return _drawn(table, seat)[1] if seat and not table.campaign.archived else None
 
     return hand_off(request, Feed(pk, ("seat", seat_id), board, seat_id))
 
