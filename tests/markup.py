@@ -39,7 +39,7 @@ def form_values(response):
         name = element.get("name")
         if element["tag"] == "select":
             menu = name
-        elif element["tag"] == "option" and ("selected" in element or menu not in values):
+        elif element["tag"] == "option" and menu and ("selected" in element or menu not in values):
             values[menu] = element["value"]
         elif element["tag"] == "input" and name and element.get("type") not in ("checkbox", "radio"):
             values[name] = element.get("value") or ""

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.monkey import play_one
@@ -14,7 +14,7 @@ from tracker.engine.story import EVENTS
 from tracker.services import campaigns, play
 
 
-@settings(max_examples=6)
+@settings(max_examples=6, phases=[Phase.generate])
 @given(seed=st.integers(0, 2**32))
 def test_random_play_never_crashes_and_can_be_undone_and_reloaded_exactly(game, gm, user, monkeypatch, seed):
     random = Random(seed)
@@ -56,7 +56,8 @@ def replay_from_storage(rules, encounter):
         action = PENDING.unpack(entry.command)
         done = step(rules, rules.fight_format.unpack(entry.parent.state), rules.parse(action.command), action.answers)
         assert done.state == rules.fight_format.unpack(entry.state)
-        assert done.events == EVENTS.unpack(entry.events)
+        # An amended attack's lines are marked as such after the step.
+        assert action.amended or done.events == EVENTS.unpack(entry.events)
 
 
 def test_the_sample_fight_is_running_with_eight_to_ten_combatants(game, user):

@@ -36,7 +36,7 @@ def test_a_number_to_roll_takes_its_plus_anywhere(text):
         (read_keywords, "Optics 2", "takes no number"),
         (read_keywords, "Lethal (1) Optics", "commas between"),
         (read_number_to_roll, "9+", "not a number to roll"),
-        (read_speed, "03-Feb", "not a Speed"),
+        (read_speed, "03-Feb", "turned into a date"),
         (read_range, "far", "not a range"),
         (read_careers, "Marine", "needs a name and a rating"),
         (read_careers, "Marine 1 Spacer 2", "comma between"),
