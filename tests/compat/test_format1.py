@@ -71,17 +71,20 @@ def test_beyond(opened):
     assert gm.get(f"{fight}picture/").content[8:12] == b"WEBP"
     assert "Raider A" in text(gm, fight)
     seen = text(gm, "/campaigns/1/as-player/")
-    assert "Raider 2" in seen and "Raider A" not in seen
+    assert "Raider 2" in seen
+    assert "Raider A" not in seen
 
     assert "Raider 2 shoots Vesna" in answer(gm, fight, typed="66")
     amended = press(gm, fight, "Z")
-    assert "Amended: Vesna’s attack on Raider 1" in amended and "Raider 2 shoots" not in amended
+    assert "Amended: Vesna’s attack on Raider 1" in amended
+    assert "Raider 2 shoots" not in amended
     assert "Raider 1 Stunned" in press(gm, fight, "Z")
     assert "Raider 1 Healthy" in press(gm, fight, "Shift+Z")
     press(gm, fight, "Shift+Z")
     assert "Raider A’s turn" in press(gm, fight, "N")
     report = final_report(gm, fight)
-    assert "| Vesna | Party | 1 | 0 | 0 | 2 |" in report and "| Raider 2 | Foes | 1 | 1 | 2 | 0 |" in report
+    assert "| Vesna | Party | 1 | 0 | 0 | 2 |" in report
+    assert "| Raider 2 | Foes | 1 | 1 | 2 | 0 |" in report
     assert "Vesna Wounded" in text(gm, "/campaigns/1/")
 
 

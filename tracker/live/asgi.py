@@ -154,7 +154,8 @@ async def _stream(feed: Feed, showing: str, receive: Receive, send: Send) -> Non
     loop = asyncio.get_running_loop()
     try:
         while not listener.closed:
-            alarm = loop.call_later(PING_SECONDS, listener.woken.set)
+            # Rounded, so that pings go in batches and interrupt the threads less often.
+            alarm = loop.call_at(round(loop.time() + PING_SECONDS, 1), listener.woken.set)
             await listener.woken.wait()
             alarm.cancel()
             listener.woken.clear()

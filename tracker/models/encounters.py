@@ -16,6 +16,7 @@ from tracker.engine.report import Happening
 from tracker.engine.state import Fight
 from tracker.engine.story import EVENTS, Event, Story
 from tracker.models.campaigns import Campaign
+from tracker.models.prepared import prepared, prepared_record
 from tracker.models.records import Record
 from tracker.models.roster import Character
 from tracker.rulesets import GAMES
@@ -196,3 +197,19 @@ class Picture(models.Model):
 
     def __str__(self) -> str:
         return self.uid
+
+
+@prepared_record
+def encounter_in_play(pk: int) -> models.QuerySet[Encounter]:
+    return Encounter.objects.select_related("campaign", "head").filter(pk=pk)
+
+
+@prepared
+def receipts_for(encounter_id: int, request_id: str) -> models.QuerySet[Any, Any]:
+    return Receipt.objects.filter(encounter=encounter_id, request_id=request_id).values_list("pk")
+
+
+@prepared
+def first_undone(encounter_id: int) -> models.QuerySet[Any, Any]:
+    undone = JournalEntry.objects.filter(encounter=encounter_id, status=JournalEntry.Status.UNDONE)
+    return undone.order_by("pk").values_list("label", "uid")[:1]

@@ -11,6 +11,7 @@ from tracker.engine.state import Fight
 from tracker.engine.visibility import Eyes
 from tracker.models.campaigns import Campaign, new_token
 from tracker.models.encounters import Encounter
+from tracker.models.prepared import prepared
 from tracker.models.roster import Character
 
 
@@ -75,6 +76,24 @@ class Seat(models.Model):
             *(["insist"] if mine and self.campaign.game.rules.played_by_side else []),
             *(["take-back"] if action.last_typed and action.last_by == self.actor_name else []),
         ]
+
+
+def seats_at(campaign: Campaign) -> dict[int, Seat]:
+    """By id, each with its `character_ids` and without its token."""
+    seats: dict[int, Seat] = {}
+    for pk, side, wanted_character, wanted_side, took_over, held in _seat_rows(campaign.pk):
+        if pk not in seats:
+            wanted = {"wanted_character_id": wanted_character, "wanted_side": wanted_side, "took_over": took_over}
+            seats[pk] = Seat(pk=pk, campaign=campaign, token="", side=side, **wanted)
+            seats[pk].character_ids = set()
+        seats[pk].character_ids |= {held} - {None}
+    return seats
+
+
+@prepared
+def _seat_rows(campaign_id: int) -> models.QuerySet[Any, Any]:
+    columns = ("pk", "side", "wanted_character", "wanted_side", "took_over", "characters")
+    return Seat.objects.filter(campaign=campaign_id).order_by("pk").values_list(*columns)
 
 
 class Proposal(models.Model):

@@ -13,7 +13,8 @@ from tracker.engine.controls import Button, order_for
 from tracker.engine.orders import head_count
 from tracker.engine.state import Fight
 from tracker.engine.visibility import GM
-from tracker.models import Character, Encounter, JournalEntry
+from tracker.models import Character, Encounter
+from tracker.models.encounters import first_undone
 from tracker.models.prepared import prepared
 from tracker.queries.board import Board, known_to
 from tracker.queries.seats import SeatNews, seat_news
@@ -60,7 +61,7 @@ class GmBoard:
 
 
 def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
-    head, redoable = encounter.latest, _undone(encounter.pk)
+    head, redoable = encounter.latest, first_undone(encounter.pk)
     return GmBoard(
         board=known_to(GM, encounter, table.sight(encounter, GM)),
         encounter_id=encounter.pk,
@@ -127,12 +128,6 @@ def _is_outdated(encounter: Encounter) -> bool:
     versions = dict(_edited(campaign.pk))
     newer = any(versions.get(c.record_id, c.record_version) != c.record_version for c in fight.everyone)
     return newer or fight.settings != campaign.read_settings()
-
-
-@prepared
-def _undone(encounter_id: int) -> QuerySet[Any, Any]:
-    undone = JournalEntry.objects.filter(encounter=encounter_id, status=JournalEntry.Status.UNDONE)
-    return undone.order_by("pk").values_list("label", "uid")[:1]
 
 
 @prepared

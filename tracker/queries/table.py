@@ -12,11 +12,15 @@ from tracker.engine.controls import Status
 from tracker.engine.state import Fight
 from tracker.engine.visibility import Eyes
 from tracker.models import Campaign, Encounter, Membership, Seat
-from tracker.models.prepared import prepared
+from tracker.models.prepared import prepared, prepared_record
+from tracker.models.seats import seats_at
 from tracker.queries.log import Log, recent_log
 from tracker.queries.maps import MapView, map_of
 
 T = TypeVar("T")
+
+# One for all tables: threads that shared the interpreter would all finish late.
+_drawing = threading.RLock()
 
 
 @dataclass
@@ -34,11 +38,10 @@ class Table:
         self.campaign_id = campaign_id
         self._sights: dict[tuple[int, frozenset[str] | None], Sight] = {}
         self._drawn: dict[Hashable, Any] = {}
-        self._drawing = threading.RLock()
 
     def once(self, what: Hashable, draw: Callable[[], T]) -> T:
         """The thread that made a change and the one that pushes it both draw from this table, and take turns."""
-        with self._drawing:
+        with _drawing:
             if what not in self._drawn:
                 self._drawn[what] = draw()
             drawn: T = self._drawn[what]
@@ -46,7 +49,7 @@ class Table:
 
     @cached_property
     def campaign(self) -> Campaign:
-        campaign = Campaign.objects.select_related("on_table__head").get(pk=self.campaign_id)
+        campaign = _with_its_fight(self.campaign_id)
         if campaign.on_table:
             campaign.on_table.campaign = campaign
         return campaign
@@ -64,14 +67,7 @@ class Table:
 
     @cached_property
     def seats(self) -> dict[int, Seat]:
-        seats: dict[int, Seat] = {}
-        for pk, side, wanted_character, wanted_side, took_over, held in _seats(self.campaign_id):
-            if pk not in seats:
-                wanted = {"wanted_character_id": wanted_character, "wanted_side": wanted_side, "took_over": took_over}
-                seats[pk] = Seat(pk=pk, campaign=self.campaign, token="", side=side, **wanted)
-                seats[pk].character_ids = set()
-            seats[pk].character_ids |= {held} - {None}
-        return seats
+        return seats_at(self.campaign)
 
     @cached_property
     def gms(self) -> set[tuple[int, str]]:
@@ -90,10 +86,9 @@ class Table:
         return self._sights[key]
 
 
-@prepared
-def _seats(campaign_id: int) -> QuerySet[Any, Any]:
-    columns = ("pk", "side", "wanted_character", "wanted_side", "took_over", "characters")
-    return Seat.objects.filter(campaign=campaign_id).order_by("pk").values_list(*columns)
+@prepared_record
+def _with_its_fight(campaign_id: int) -> QuerySet[Campaign]:
+    return Campaign.objects.select_related("on_table__head").filter(pk=campaign_id)
 
 
 @prepared

@@ -9,6 +9,7 @@ from tracker.engine.prompts import Prompt
 from tracker.engine.state import Fight
 from tracker.engine.visibility import GM, Eyes
 from tracker.models import Campaign, Encounter, Seat
+from tracker.models.seats import seats_at
 from tracker.services.writing import Rejected
 
 NOT_YOURS = "That is not yours to do. Ask the GM."
@@ -49,8 +50,9 @@ class Actor:
         """Whose prompts to leave for their own phones. The GM waits only on phones that are connected."""
         if campaign.players_may == Campaign.PlayersMay.WATCH or not (self.seat or self.online):
             return frozenset()
-        seats = campaign.seats.exclude(pk=self.seat.pk) if self.seat else campaign.seats.filter(pk__in=self.online)
-        others = frozenset(id for seat in seats.prefetch_related("characters") for id in seat.eyes_on(fight).own)
+        seats = seats_at(campaign)
+        waited_on = seats.keys() - {self.seat.pk} if self.seat else seats.keys() & self.online
+        others = frozenset(id for pk in waited_on for id in seats[pk].eyes_on(fight).own)
         return others - self.eyes(fight).own
 
     def may_answer(self, encounter: Encounter, action: Pending, prompt: Prompt) -> bool:

@@ -11,6 +11,7 @@ from tracker.engine.play import Done
 from tracker.engine.state import Fight
 from tracker.engine.story import EVENTS
 from tracker.models import Campaign, Encounter, JournalEntry
+from tracker.models.encounters import first_undone
 from tracker.models.records import new_id, today
 from tracker.services import aftermath, backups, summaries
 from tracker.services.writing import Rejected
@@ -39,7 +40,8 @@ def branch(encounter: Encounter, fork: JournalEntry, steps: Sequence[Step], mark
 
 
 def _abandon_undone(encounter: Encounter) -> None:
-    encounter.entries.filter(status=Status.UNDONE).update(status=Status.ABANDONED)
+    if first_undone(encounter.pk):
+        encounter.entries.filter(status=Status.UNDONE).update(status=Status.ABANDONED)
 
 
 def _write(encounter: Encounter, parent: JournalEntry | None, step: Step, **fields: Any) -> JournalEntry:

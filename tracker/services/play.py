@@ -16,6 +16,7 @@ from tracker.engine.pending import PENDING, Pending
 from tracker.engine.play import Command, Done, Needs, Refused, step, step_with_app_dice
 from tracker.engine.prompts import Answer, BadAnswer, ChoicePrompt, DicePrompt, Prompt
 from tracker.models import Encounter
+from tracker.models.encounters import encounter_in_play, receipts_for
 from tracker.services import amendments, journal
 from tracker.services.actors import NOT_YOURS, THE_GM, Actor
 from tracker.services.requests import Reply, Request
@@ -61,8 +62,8 @@ def end_fight(
 
 def _once(stale: Encounter, request_id: str, change: Callable[[Encounter], None]) -> None:
     with writing(stale.campaign_id):
-        encounter = Encounter.objects.select_related("campaign", "head").get(pk=stale.pk)
-        if encounter.receipts.filter(request_id=request_id).exists():
+        encounter = encounter_in_play(stale.pk)
+        if receipts_for(encounter.pk, request_id):
             return
         change(encounter)
         encounter.revision, encounter.played = encounter.revision + 1, timezone.now()
