@@ -3,6 +3,7 @@
 const UNIT = 40; // SVG units to a space, as the server draws it.
 const HEX_RADIUS = UNIT / Math.sqrt(3);
 const MARGIN = 4;
+const FINGER_PIXELS = 32;
 export const DRAG_PIXELS = 6;
 
 export const svg = document.getElementById("map-view");
@@ -44,6 +45,15 @@ export function zoom(factor, about = { x: view.x + view.width / 2, y: view.y + v
   const width = Math.min(Math.max(view.width / factor, 3 * UNIT), 2 * layout().width);
   const share = width / view.width;
   show({ x: about.x - (about.x - view.x) * share, y: about.y - (about.y - view.y) * share, width, height: view.height * share });
+}
+
+// Zooms until a space is large enough for a finger.
+export function closeInOn(space) {
+  const [width, height] = [svg.clientWidth, svg.clientHeight].map((pixels) => (pixels * UNIT) / FINGER_PIXELS);
+  if (width >= layout().width && height >= layout().height) return;
+  const [x, y] = centreOf(space);
+  const start = (at, size, whole) => (size > whole ? (whole - size) / 2 : Math.min(Math.max(at - size / 2, 0), whole - size));
+  show({ x: start(x, width, layout().width), y: start(y, height, layout().height), width, height });
 }
 
 export function keepInView(space) {

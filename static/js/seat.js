@@ -4,13 +4,17 @@ import { draw } from "./draw.js";
 import { goLive } from "./exchange.js";
 import { wireKeys } from "./keys.js";
 import { wireMapPlay } from "./map-play.js";
-import { wireMapView } from "./map-view.js";
+import { closeInOn, wireMapView, zoom } from "./map-view.js";
 import { wireControls } from "./orders.js";
 import { listen } from "./stream.js";
 import { followTargets } from "./targets.js";
 
 function showTab(name) {
+  if (document.body.dataset.tab === name) return;
   document.body.dataset.tab = name;
+  const mover = document.querySelector(".banner.yours") && document.querySelector(".piece.current");
+  if (name === "map" && mover) closeInOn(mover.dataset.space.split(",").map(Number));
+  else if (document.getElementById("map-pieces").dataset.version) zoom("fit");
   for (const tab of document.querySelectorAll("[data-show]")) tab.setAttribute("aria-pressed", tab.dataset.show === name);
 }
 

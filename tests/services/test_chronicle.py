@@ -48,7 +48,7 @@ def test_the_review_shows_what_lasts_and_applies_it_once(gm, beyond):
     for name, wound in {"Ada": 1, "Bo": 2, "Cy": 3, "Di": 3}.items():
         screen.do(SetWound(who=screen[name].id, wound=wound))
     url = reverse("fight-end", args=[screen.pk])
-    assert "Ada Stunned → Healthy Bo Wounded stays Cy Down Cy is Down." in text(gm, "fight-end", screen.pk)
+    assert "Ada Stunned → Healthy Bo Wounded · no change Cy Down Cy is Down." in text(gm, "fight-end", screen.pk)
     values = form_values(gm.get(url)) | {f"fate_{screen['Di'].id}": "dead"}
     steps = screen.encounter.entries.count()
     assert [gm.post(url, values).status_code for _ in range(2)] == [302, 302]
@@ -194,3 +194,7 @@ def test_more_fights_take_no_more_queries(gm, flashpoint):
     for number in range(4):
         last = play_match(gm, flashpoint, ("A", f"B{number}"), (1, number))
     assert queries(last) == first
+
+
+def test_the_review_says_what_result_it_will_record(gm, match):
+    assert "The result: A draw: Blue 0, Red 0" in text(gm, "fight-end", match.pk)

@@ -138,6 +138,21 @@ def test_the_defenders_phone_is_asked_for_its_survive_roll(flashpoint, quiet_mat
     assert (quiet_match.encounter.pending, quiet_match["R1"].shields) == (None, 2)
 
 
+def test_a_defender_cannot_start_the_round_in_the_middle_of_a_shot_and_sees_its_result(flashpoint, quiet_match):
+    blue, red = Phone(flashpoint, side="a"), Phone(flashpoint, side="b")
+    assert "Activate first" in red.board.text
+    blue.do(shoot(quiet_match), typed="444")
+    assert red.attempt(Activate(who=quiet_match["R1"].id)) == "Wait for the roll in progress to finish."
+    red.on_action("answer", typed="111")
+    assert "2 shields down" in Markup(red.board.html.partition('id="panes"')[0]).text
+
+
+def test_the_other_side_can_start_the_round_and_that_is_logged(flashpoint, quiet_match):
+    red = Phone(flashpoint, side="b")
+    red.do(Activate(who=quiet_match["R1"].id))
+    assert "starts the round, in the other side’s place" in red.board.text
+
+
 def test_the_gm_waits_on_a_connected_defender_but_can_answer_for_it(flashpoint, quiet_match, app_dice, online):
     online.add(Phone(flashpoint, side="b").seat.pk)
     app_dice += [4, 4, 4, 1, 1, 1]

@@ -47,6 +47,12 @@ def test_nothing_changes_before_the_preview_is_accepted_and_accepting_twice_adds
     assert beyond.characters.get(name="Thug").weapons.get().name == "Harpoon"
 
 
+def test_an_empty_cell_that_would_erase_something_is_warned_of(gm, beyond):
+    make_character(beyond, "Vesna", weapons=["Gauss carbine"])
+    shown = preview(gm, beyond, "name,initiative,careers,weapons\nVesna,3,,\n")
+    assert "an empty cell erases what “Vesna” has for Weapons." in Markup(shown.text).text
+
+
 def test_a_bad_file_changes_nothing_and_pasted_cells_stay(gm, beyond):
     before, pasted = roster_of(beyond), PARTY.replace("-1", "lots")
     page = Markup(gm.post(reverse("transfer", args=[beyond.pk]), {"pasted": pasted}).text).text

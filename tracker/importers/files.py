@@ -80,4 +80,4 @@ def rows_in(files: Iterable[File], columns: Columns, settings: object) -> Found:
 
 def _no_header(name: str, vocabulary: Vocabulary) -> BadFile:
     titles = ", ".join(list(dict.fromkeys(vocabulary.words["character"].values()))[:7])
-    return BadFile(f"{name} has no header row. One row must name the columns, such as: {titles}.")
+    return BadFile(f"{name}: there is no header row. One row must name the columns, such as: {titles}.")

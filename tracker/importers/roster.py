@@ -130,7 +130,7 @@ class _Reading:
         if row.cells.get("kind"):
             kind = row.read("kind", lambda text: read_word(text, KINDS, "player, named or template"), kind)
         condition = stored.condition if stored else self.game.rules.condition_format.shape()
-        return CharacterLine(
+        line = CharacterLine(
             pk=stored.pk if stored else None,
             name=name,
             kind=kind,
@@ -139,6 +139,11 @@ class _Reading:
             weapons=row.read("weapons", lambda text: self._carried(row, text), stored.weapons if stored else ()),
             notes=row.read("notes", _read_notes, stored.notes if stored else ""),
         )
+        if stored:
+            before, after = (character_cells(self.game, self.settings, each) for each in (stored, line))
+            if erased := [title.capitalize() for title, cell in after.items() if cell == "" and before[title]]:
+                row.warn(f"an empty cell erases what {quoted(stored.name)} has for {', '.join(erased)}.")
+        return line
 
     def _carried(self, row: Row, text: str) -> tuple[str, ...]:
         pieces, names = re.split(r"([,;|\n])", text), []

@@ -7,7 +7,7 @@ from tracker.engine.commands.flow import End
 from tracker.engine.documents import Json
 from tracker.engine.play import Done, Needs, step, step_with_app_dice
 from tracker.engine.prompts import ChoicePrompt
-from tracker.engine.state import Combatant
+from tracker.engine.state import Combatant, Fight
 from tracker.engine.story import Span
 from tracker.models import Encounter
 
@@ -24,20 +24,29 @@ class Lasting:
     record: Json
 
 
+def _ended(encounter: Encounter) -> Fight[Any] | None:
+    """With the default answer to each question."""
+    rules = encounter.campaign.game.rules
+    result = step_with_app_dice(rules, encounter.read_fight(), End(), {}, lambda sides: 1, lambda prompt: True)
+    return result.state if isinstance(result, Done) else None
+
+
+def result_if_ended(encounter: Encounter) -> str:
+    return encounter.campaign.game.presenter.result(_ended(encounter) or encounter.read_fight()).text
+
+
 def review(encounter: Encounter) -> list[Lasting]:
     game, fight = encounter.campaign.game, encounter.read_fight()
     asked = step(game.rules, fight, End(), {})
     questions = {p.about: p for p in asked.prompts if isinstance(p, ChoicePrompt)} if isinstance(asked, Needs) else {}
-    ended = step_with_app_dice(game.rules, fight, End(), {}, lambda sides: 1, lambda prompt: True)
+    ended = _ended(encounter)
     appearances = {each.character_id: each for each in encounter.appearances.select_related("character")}
 
     def described(condition: Any) -> Span | None:
         return game.presenter.describe_condition(game.rules.condition_format.load(condition))
 
     rows = []
-    for before, after in (
-        zip(fight.individuals, ended.state.individuals, strict=True) if isinstance(ended, Done) else ()
-    ):
+    for before, after in zip(fight.individuals, ended.individuals, strict=True) if ended else ():
         lasting, appearance = game.rules.lasting_condition(after), appearances.get(before.record_id)
         if lasting is not None and appearance and (afterwards := described(lasting)):
             gauge, record = game.presenter.gauge(before), appearance.character.condition

@@ -1,12 +1,13 @@
 """A forecast's counts as figures with margins."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 from statistics import fmean, pstdev
 from typing import Any
 
 from tracker.engine.forecast import STALEMATE, Counts, Estimate, Z
 from tracker.engine.game import Game
+from tracker.engine.naming import settle_names
 from tracker.engine.state import Fight
 from tracker.engine.story import percent
 
@@ -48,6 +49,8 @@ def _outlook(game: Game, fight: Fight[Any], title: str, counts: Counts, *, with_
         return Figure(label, Estimate(tally.get(key, 0), counts.runs), side)
 
     cast = [c for c in fight.everyone if not c.away or (with_reserves and c.away == "reserve")]
+    # Reserves have no numbers until they arrive.
+    cast = list(settle_names(replace(fight, combatants=tuple(cast)), by_side=game.rules.played_by_side).combatants)
     undecided = {"": "A draw", STALEMATE: f"Undecided after {game.analyst.most_rounds} rounds"}
     lengths = [number for number, runs in counts.rounds.items() for _ in range(runs)]
     spread = [figure(str(number), counts.rounds, number) for number in range(min(lengths), max(lengths) + 1)]

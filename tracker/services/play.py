@@ -15,6 +15,7 @@ from tracker.engine.documents import Format, Json
 from tracker.engine.pending import PENDING, Pending
 from tracker.engine.play import Command, Done, Needs, Refused, step, step_with_app_dice
 from tracker.engine.prompts import Answer, BadAnswer, ChoicePrompt, DicePrompt, Prompt
+from tracker.engine.state import Fight
 from tracker.models import Encounter
 from tracker.models.encounters import encounter_in_play, receipts_for
 from tracker.services import amendments, journal
@@ -230,14 +231,22 @@ def _answer(prompt: Prompt, reply: Reply) -> Answer:
 def _settle(encounter: Encounter, action: Pending, result: Done[Any] | Needs | Refused, actor: Actor) -> None:
     if isinstance(result, Refused):
         raise actor.rejection(encounter, result)
-    if isinstance(result, Done):
+    other = encounter.read_pending()
+    if isinstance(result, Done) and not (other and actor.seat and _takes_the_turn_from(other, encounter, result.state)):
         return journal.append(encounter, action, result)
-    if other := encounter.read_pending():
+    if other:
         raise Rejected(
             "Wait for the roll in progress to finish." if actor.seat else f"Finish or cancel {other.label} first."
         )
+    assert isinstance(result, Needs)
     encounter.pending = PENDING.dump(replace(action, label=result.label))
     return None
+
+
+def _takes_the_turn_from(pending: Pending, encounter: Encounter, after: Fight[Any]) -> bool:
+    """Or a defender could escape a good roll by starting the round in the attacker's place."""
+    current = encounter.read_fight().current
+    return pending.command.get("actor") == current != after.current
 
 
 def _cancel(encounter: Encounter, pending: Pending, actor: Actor) -> None:

@@ -47,5 +47,11 @@ def spans(line: Line) -> SafeString:
 
 
 @register.filter
+def unbroken(stat_line: str) -> SafeString:
+    """Keeps each number on the same line as its name."""
+    return format_html_join(" · ", '<span class="unbroken">{}</span>', ((stat,) for stat in stat_line.split(" · ")))
+
+
+@register.filter
 def tenths(probability: float) -> str:
     return "<0.1%" if 1e-12 < probability < 0.0005 else f"{probability:.1%}"

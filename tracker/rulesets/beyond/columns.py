@@ -66,7 +66,10 @@ class BeyondColumns(Columns):
             row.warn(f"nothing is given for {', '.join(unsaid)}, so 0 is used.")
         if sheet.defense >= settings.defense_base > 0:
             total = settings.defense_base + sheet.defense
-            row.warn(f"Defense {sheet.defense} is added to the base of {settings.defense_base}, which makes {total}.")
+            row.warn(
+                f"Defense {sheet.defense} is added to the base of {settings.defense_base}, which makes {total}. "
+                f"For {sheet.defense} in all, give {sheet.defense - settings.defense_base}."
+            )
         return sheet
 
     def read_condition(self, row: Row) -> Condition | None:

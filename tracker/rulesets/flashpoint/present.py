@@ -172,10 +172,11 @@ class FlashpointPresenter(Presenter[Match, Model]):
         if fight.phase != "running" or fight.settings.rolled_initiative or fight.current == combatant.id:
             return None
         activate = Activate(who=combatant.id)
+        label = "Activate first" if activate.changes_who_starts(fight, combatant) else "Activate"
         return (
             None
             if activate.objection(fight, combatant) or not (eyes.gm or eyes.runs(activate.controller(fight)))
-            else Button(label="Activate", order=order_for(activate))
+            else Button(label=label, order=order_for(activate))
         )
 
     def describe_sheet(self, sheet: Sheet, settings: Settings) -> str:

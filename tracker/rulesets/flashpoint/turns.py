@@ -133,6 +133,10 @@ class Activate(Command):
         model, current = fight.find(self.who), fight.find(fight.current)
         return self.who if model and current and (fight.start_is_open or model.side == current.side) else ""
 
+    def changes_who_starts(self, fight: Match, model: Model) -> bool:
+        current = fight.find(fight.current)
+        return bool(current and fight.start_is_open and not current.committed and model.side != current.side)
+
     def objection(self, fight: Match, model: Model) -> str | None:
         current = fight.find(fight.current)
         if not model.takes_turns:
@@ -153,6 +157,8 @@ class Activate(Command):
             play.refuse(f"{model.called} is already active.")
         play.obey(self.objection(play.fight, model))
         play.label = f"activating {model.called}"
+        if self.changes_who_starts(play.fight, model):
+            play.say("starts", model, " starts the round, in the other side’s place.")
         current = play.fight.find(play.fight.current)
         if current and current.committed:
             end_turn(play)

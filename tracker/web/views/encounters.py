@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from tracker.engine.commands.roster import Edit, PickUp, SetSides
 from tracker.engine.state import Combatant, Fight
-from tracker.queries.aftermath import review
+from tracker.queries.aftermath import result_if_ended, review
 from tracker.services import encounters, play
 from tracker.web import access
 from tracker.web.forms import game_forms
@@ -65,7 +65,8 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
         [form], lambda: play.end_fight(encounter, form.command(), form.answers(), form.reviewed(), form.request_id)
     ):
         return close_dialog(request, encounter)
-    return dialog(request, "encounters/aftermath.html", {"title": "End the fight?", "form": form})
+    context = {"title": "End the fight?", "form": form, "result": result_if_ended(encounter)}
+    return dialog(request, "encounters/aftermath.html", context)
 
 
 @require_POST
