@@ -172,7 +172,7 @@ class FlashpointPresenter(Presenter[Match, Model]):
         if fight.phase != "running" or fight.settings.rolled_initiative or fight.current == combatant.id:
             return None
         activate = Activate(who=combatant.id)
-        label = "Activate first" if activate.changes_who_starts(fight, combatant) else "Activate"
+        label = "Activate first" if not eyes.gm and activate.changes_who_starts(fight, combatant) else "Activate"
         return (
             None
             if activate.objection(fight, combatant) or not (eyes.gm or eyes.runs(activate.controller(fight)))
