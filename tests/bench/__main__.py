@@ -1,6 +1,7 @@
 import os
 import platform
 import sys
+import warnings
 
 import django
 
@@ -8,6 +9,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 os.environ.pop("ROUNDKEEPER_TEST_DATABASE_URL", None)
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+warnings.filterwarnings("ignore", "No directory at")
 django.setup()
 
 from tests.bench import browser, club, fights, records, seeds  # noqa: E402

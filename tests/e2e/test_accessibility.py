@@ -82,6 +82,9 @@ def test_the_live_screens(room, audit, game, seat):
     audit(gm, "GM")
     audit(phone, "phone")
     button(phone, "Attack").tap()
+    # Spare Command Dice can make the sheet scroll, and axe takes a button that is scrolled away for a covered one.
+    settle(phone)
+    phone.locator("#action").evaluate("sheet => sheet.scrollTo(0, sheet.scrollHeight)")
     audit(phone, "phone attacking")
     press(gm, "Enter", "d")
     audit(gm, "GM with a result")
