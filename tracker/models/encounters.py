@@ -108,7 +108,7 @@ class Encounter(Record):
         return PENDING.load(self.pending) if self.pending else None
 
     def next_to_redo(self) -> "JournalEntry | None":
-        return self.entries.filter(status=JournalEntry.Status.UNDONE).order_by("pk").first()
+        return _undone(self.pk).first()
 
 
 class JournalEntry(models.Model):
@@ -209,7 +209,11 @@ def receipts_for(encounter_id: int, request_id: str) -> models.QuerySet[Any, Any
     return Receipt.objects.filter(encounter=encounter_id, request_id=request_id).values_list("pk")
 
 
+def _undone(encounter_id: int) -> models.QuerySet[JournalEntry]:
+    """In the order that Redo takes them."""
+    return JournalEntry.objects.filter(encounter=encounter_id, status=JournalEntry.Status.UNDONE).order_by("pk")
+
+
 @prepared
 def first_undone(encounter_id: int) -> models.QuerySet[Any, Any]:
-    undone = JournalEntry.objects.filter(encounter=encounter_id, status=JournalEntry.Status.UNDONE)
-    return undone.order_by("pk").values_list("label", "uid")[:1]
+    return _undone(encounter_id).values_list("label", "uid")[:1]

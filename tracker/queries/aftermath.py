@@ -7,7 +7,7 @@ from tracker.engine.commands.flow import End
 from tracker.engine.documents import Json
 from tracker.engine.play import Done, Needs, step, step_with_app_dice
 from tracker.engine.prompts import ChoicePrompt
-from tracker.engine.state import Combatant, Fight
+from tracker.engine.state import Combatant
 from tracker.engine.story import Span
 from tracker.models import Encounter
 
@@ -24,22 +24,18 @@ class Lasting:
     record: Json
 
 
-def _ended(encounter: Encounter) -> Fight[Any] | None:
-    """With the default answer to each question."""
-    rules = encounter.campaign.game.rules
-    result = step_with_app_dice(rules, encounter.read_fight(), End(), {}, lambda sides: 1, lambda prompt: True)
-    return result.state if isinstance(result, Done) else None
+@dataclass(frozen=True)
+class Review:
+    result: str
+    rows: list[Lasting]
 
 
-def result_if_ended(encounter: Encounter) -> str:
-    return encounter.campaign.game.presenter.result(_ended(encounter) or encounter.read_fight()).text
-
-
-def review(encounter: Encounter) -> list[Lasting]:
+def review(encounter: Encounter) -> Review:
     game, fight = encounter.campaign.game, encounter.read_fight()
     asked = step(game.rules, fight, End(), {})
     questions = {p.about: p for p in asked.prompts if isinstance(p, ChoicePrompt)} if isinstance(asked, Needs) else {}
-    ended = _ended(encounter)
+    by_default = step_with_app_dice(game.rules, fight, End(), {}, lambda sides: 1, lambda prompt: True)
+    ended = by_default.state if isinstance(by_default, Done) else None
     appearances = {each.character_id: each for each in encounter.appearances.select_related("character")}
 
     def described(condition: Any) -> Span | None:
@@ -59,4 +55,4 @@ def review(encounter: Encounter) -> list[Lasting]:
                 record=record,
             )
             rows.append(row)
-    return rows
+    return Review(game.presenter.result(ended or fight).text, rows)

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from tracker.engine.commands.roster import Edit, PickUp, SetSides
 from tracker.engine.state import Combatant, Fight
-from tracker.queries.aftermath import result_if_ended, review
+from tracker.queries.aftermath import review
 from tracker.services import encounters, play
 from tracker.web import access
 from tracker.web.forms import game_forms
@@ -60,12 +60,13 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
     encounter = access.encounter(request, pk)
     if encounter.phase == "ended" and request.method == "POST":
         return close_dialog(request, encounter)
-    form = AftermathForm(posted(request), review=review(encounter))
+    ending = review(encounter)
+    form = AftermathForm(posted(request), review=ending.rows)
     if saved(
         [form], lambda: play.end_fight(encounter, form.command(), form.answers(), form.reviewed(), form.request_id)
     ):
         return close_dialog(request, encounter)
-    context = {"title": "End the fight?", "form": form, "result": result_if_ended(encounter)}
+    context = {"title": "End the fight?", "form": form, "result": ending.result}
     return dialog(request, "encounters/aftermath.html", context)
 
 
