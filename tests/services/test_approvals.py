@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from tests.support.amending import amend
 from tests.support.markup import Markup, form_values
-from tests.support.playing import attack, shoot
+from tests.support.playing import attack, place, shoot
 from tests.support.posting import control_saying, order_of, request_of
 from tests.support.records import submit
 from tests.support.screens import Phone, make_character, prepare, pushed_by
@@ -346,3 +346,10 @@ def test_a_phone_is_warned_of_requests_that_its_takeover_would_drop(flashpoint, 
     page = other.post(url, form_values(other.get(url)) | {"side": "a", "ask": "1"}).text
     assert "That was me: take over" in page
     assert ("would be dropped" in page) == has_asked
+
+
+def test_the_gm_sees_the_free_assault_that_a_move_would_draw(quiet_match, blue):
+    place(quiet_match, B1=(3, 3), R1=(3, 3))
+    blue.do(Move(actor=quiet_match["B1"].id, to=(2, 2)))
+    quiet_match.exchange()
+    assert "so R1 Spartan Brawler 1 gets a free Assault first" in quiet_match.board.text

@@ -11,12 +11,15 @@ from tracker.engine.commands.mapping import Move
 from tracker.engine.commands.ordering import SetInitiative
 from tracker.engine.commands.secrets import Hide
 from tracker.rulesets.beyond.rules.movement import Walk
+from tracker.rulesets.beyond.rules.overrides import SetWound
+from tracker.rulesets.beyond.rules.sheets import Wound
 from tracker.rulesets.beyond.rules.turns import Aim
 from tracker.rulesets.flashpoint.content.parsing import read_keywords
 from tracker.rulesets.flashpoint.rules.assault import Assault
 from tracker.rulesets.flashpoint.rules.explosions import ShootCube
 from tracker.rulesets.flashpoint.rules.free_actions import Waive
 from tracker.rulesets.flashpoint.rules.movement import Advance
+from tracker.rulesets.flashpoint.rules.overrides import SetHealth
 from tracker.rulesets.flashpoint.rules.scoring import SetScenario
 from tracker.rulesets.flashpoint.rules.shooting import Shoot, Shot
 from tracker.services import maps
@@ -250,3 +253,32 @@ def test_a_free_assault_that_is_being_rolled_waits_for_its_player_and_not_the_gm
     red.do(Assault(actor=striker, target=mover, how="owed"))
     assert "Waiting for Red." in blue.page.text
     assert "Waiting for the GM" not in blue.page.text
+
+
+def test_a_model_that_dies_in_its_own_activation_is_offered_only_the_end_of_it(quiet_match, phones):
+    blue = phones[0]
+    blue.do(Advance(actor=quiet_match["B1"].id))
+    quiet_match.do(SetHealth(who=quiet_match["B1"].id, left=0))
+    blue.exchange()
+    assert "B1 Spartan MK VII is out of action End the turn." in blue.page.text
+    assert "Other action" not in blue.panel.text
+    assert blue.has("forward")
+
+
+def test_a_character_who_goes_down_in_their_own_turn_is_told_so(skirmish, vesna):
+    skirmish.do(SetWound(who=skirmish["Vesna"].id, wound=Wound.DOWN))
+    assert "Vesna is out of action" in vesna.page.text
+
+
+def test_nobody_is_said_to_return_once_the_match_is_over(quiet_match, phones):
+    quiet_match.do(SetHealth(who=quiet_match["R1"].id, left=0))
+    assert "returns on activation" in phones[0].page.text
+    quiet_match.do(End())
+    assert "returns on activation" not in phones[0].page.text
+
+
+def test_nobody_is_said_to_be_aiming_once_the_fight_is_over(skirmish, vesna):
+    vesna.do(Aim(actor=skirmish["Vesna"].id))
+    assert "Aiming" in vesna.page.text
+    skirmish.do(End())
+    assert "Aiming" not in vesna.page.text

@@ -35,10 +35,7 @@ def _described(presenter: Describer, fight: AnyFight) -> dict[str, tuple[str, li
     described = {}
     for c in fight.combatants:
         status = presenter.status(fight, c, GM)
-        tracks = [
-            t.spoken if len(status.tracks) == 1 and t.text == t.spoken else f"{t.name} {t.spoken}"
-            for t in status.tracks
-        ]
+        tracks = [f"{t.name} {t.spoken}" if t.spoken[:1].isdigit() else t.spoken for t in status.tracks]
         place = [f"column {c.at[0] + 1}, row {c.at[1] + 1}"] if c.at else []
         described[c.id] = c.called, [*tracks, *(tag.text for tag in status.tags), *(e.name for e in c.effects), *place]
     for side, score in presenter.result(fight).scores.items():
@@ -48,6 +45,9 @@ def _described(presenter: Describer, fight: AnyFight) -> dict[str, tuple[str, li
         held = Counter(part.label for part in parts if isinstance(part, Chip) and part.on)
         tags = [part.text for part in parts if isinstance(part, Tag)]
         described[f"side {each.id}"] = each.name, [*tags, *(f"holds {n} × {label}" for label, n in held.items())]
+    situation = presenter.situation(fight, GM)
+    switched_on = [part.label for part in situation if isinstance(part, Chip) and part.on]
+    described["situation"] = "The fight", [*(part.text for part in situation if isinstance(part, Tag)), *switched_on]
     current = fight.find(fight.current)
     turn = (
         "the fight is over"

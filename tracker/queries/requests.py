@@ -65,6 +65,11 @@ def _preview(game: Game, fight: AnyFight, command: Command, *, is_first: bool) -
             [unwaived.refusal] if unwaived.refusal else [each for each in unwaived.details if each not in seen.details]
         )
         seen = replace(seen, waived=" · ".join(lost).rstrip("."))
+    if not (seen.is_attack or isinstance(command, NextTurn)):
+        before, after = (game.presenter.free_actions(f) for f in (fight, as_if_done(game.rules, fight, [command])))
+        owed = {combatant.id for combatant, _ in before}
+        drawn = (words.rstrip(".") for combatant, words in after if combatant.id not in owed)
+        seen = replace(seen, details=(*seen.details, *drawn))
     if seen.odds or not (seen.is_attack and game.can_amend):
         return seen
     # The log gives no odds for an attack on several at once, and its composer does.

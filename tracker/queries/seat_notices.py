@@ -22,6 +22,8 @@ def headline(game: Game, fight: AnyFight, board: Board, viewer: Viewer, panel: S
         return Notice(text=text, detail=sentence(action.label), alert=action.requests["answer"], look="asked")
     if viewer.owns(fight.current or ""):
         detail = "" if viewer.acts else "Tell the GM what you do."
+        if panel and panel.turn and panel.turn.is_over:
+            return Notice(text=f"{board.current} is out of action", detail="End the turn.", look="yours")
         return Notice(text=f"Your turn, {board.current}", detail=detail, alert=board.turn, look="yours")
     for combatant, words in game.presenter.free_actions(fight) if panel else ():
         if viewer.owns(combatant.id):

@@ -40,6 +40,8 @@ class Turn:
     actions: Actions
     launch: Launch | None
     result: Story | None
+    # It fell in its own turn, so all that is left is to end that.
+    is_over: bool = False
 
 
 def aimed(fight: AnyFight, actor: Combatant | None, draft: Draft, picked: Collection[str]) -> Draft:
@@ -86,6 +88,7 @@ def turn_of(
         actions=replace(actions, composer=composer),
         launch=launch,
         result=None if composer else result,
+        is_over=not (actor.able or composer),
     )
 
 

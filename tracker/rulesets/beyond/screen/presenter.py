@@ -27,9 +27,10 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
 
     def status(self, fight: BeyondFight, combatant: Fighter, viewer: Viewer) -> Status:
         track, steps = _wound_track(combatant.id if viewer.gm else "", combatant.wound, self.gauge(combatant).word)
+        is_fighting = fight.phase != "ended"
         tags = [
-            *([Tag("Aiming", "good")] if combatant.aim else []),
-            *([Tag("Assisted", "good")] if combatant.assisted else []),
+            *([Tag("Aiming", "good")] if combatant.aim and is_fighting else []),
+            *([Tag("Assisted", "good")] if combatant.assisted and is_fighting else []),
             *([] if combatant.able or combatant.dead or not viewer.knows_health(combatant) else [_down_tag(combatant)]),
             *([Tag("In cover")] if combatant.in_cover else []),
         ]

@@ -57,7 +57,7 @@ class FlashpointPresenter(Presenter[Match, Model]):
         )
         if not combatant.able:
             words = "Dead · out of the match" if combatant.out else "Dead · returns on activation"
-            return Status(tracks=(replace(health, cells=(), text=words),))
+            return Status(tracks=(replace(health, cells=(), text="Dead" if fight.phase == "ended" else words),))
         tags = (
             *([Tag("VIP", "accent")] if combatant.vip else []),
             *([Tag("Pinned", "warn")] if combatant.pinned else []),
