@@ -1,6 +1,7 @@
 """What Windows, macOS and a locked-down folder would do to the server, acted out on this machine."""
 
 import os
+import re
 import shutil
 import socket
 import sqlite3
@@ -72,6 +73,26 @@ def start(tmp_path):
             return server
 
         yield after
+
+
+def test_a_checkout_with_windows_line_ends_starts_and_serves_a_phone(start, tmp_path):
+    checkout = tmp_path / "checkout"
+    for folder in ("tracker", "templates", "static"):
+        shutil.copytree(ROOT / folder, checkout / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for path in checkout.rglob("*"):
+        # Git takes a file with a NUL in it for binary, and leaves it alone.
+        if path.is_file() and b"\0" not in (content := path.read_bytes()):
+            path.write_bytes(content.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
+    server = start(f"sys.path.insert(0, {str(checkout)!r})")
+    assert b"\r\n" in (tmp_path / "static" / "js" / "seat.js").read_bytes()
+    gm, phone = gm_of(server), Visitor(server.port)
+    page = phone.get(phone.submit(gm.player_link(gm.campaign_of(gm.sample("beyond"))), watch="1").path).text
+    assert "Turn order" in page
+    assert {phone.get(path).status for path in re.findall(r'"(/static/[^"]+)"', page)} == {200}
+
+
+def test_git_is_told_to_give_every_checkout_the_same_line_ends():
+    assert "* text=auto eol=lf" in (ROOT / ".gitattributes").read_text(encoding="utf-8").splitlines()
 
 
 def test_on_windows_neither_a_dropped_phone_nor_too_many_stop_the_server(start):
