@@ -83,6 +83,17 @@ def test_acting_out_of_turn_inherits_nothing_and_leaves_nothing(skirmish):
     assert (skirmish.draft.get("target"), drafted(skirmish)["target"]) == (None, skirmish["Raider 1"].id)
 
 
+def test_whoever_was_shot_out_of_turn_is_not_their_allys_next_target(gm, beyond, app_dice):
+    screen = prepare(gm, beyond, ("Guard", "a", 2), ("Raider", "b")).start(**{"Guard 1": "66"})
+    click(screen, "Raider")
+    screen.tap("Act out of turn")
+    screen.pick(target=screen["Guard 2"].id)
+    assert drafted_anyway(screen)["target"] == screen["Guard 2"].id
+    app_dice.extend([1] * 6)
+    assert screen.roll_it_all() is None
+    assert (drafted(screen)["actor"], drafted(screen)["target"]) == (screen["Guard 1"].id, screen["Raider"].id)
+
+
 def drafted_anyway(screen):
     screen.tap("Do it anyway")
     return drafted(screen)
