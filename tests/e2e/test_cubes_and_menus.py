@@ -41,6 +41,19 @@ def test_a_cube_means_the_level_of_whoever_is_in_it_and_a_token_can_be_moved_ont
     expect(piece(gm, mover)).to_have_attribute("data-level", "1")
 
 
+def test_a_tap_on_a_token_places_a_model_in_its_cube(room):
+    gm = room.sample("Flashpoint")
+    button(gm, "Add a map").click()
+    gm.get_by_role("dialog").get_by_role("button", name="map").click()
+    expect(gm.locator("#map-hint")).to_contain_text("place")
+    tap(gm, 1, 0)
+    first = gm.locator(".piece text").first.text_content()
+    enemy = "R4" if first.startswith("B") else "B4"
+    click(gm, button(gm, f"Place {enemy}"))
+    click(gm, piece(gm, first))
+    expect(piece(gm, enemy)).to_have_attribute("data-space", "1,0")
+
+
 def test_arrowing_through_a_menu_sends_nothing_until_enter(room):
     gm = room.sample("Flashpoint")
     gm.get_by_label("Scenario", exact=True).and_(gm.locator("select")).focus()
