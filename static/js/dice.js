@@ -175,9 +175,10 @@ export function wireDice() {
   // A pool that shrinks can leave a whole roll typed and unsent. Roll then sends it, as Enter does.
   document.addEventListener("click", sendWholeRoll, true);
   document.addEventListener("click", (event) => {
+    if (isSecondHalf(event)) return;
     const successes = event.target.closest("[data-successes]")?.dataset.successes;
     const entry = event.target.closest(".entry");
-    if (successes && !isSecondHalf(event)) enqueue(() => answer(entry, { successes }));
+    if (successes) enqueue(() => answer(entry, { successes }));
     const { face, digit } = event.target.closest("[data-face], [data-digit]")?.dataset ?? {};
     // A quick finger is already on the next roll's pad when this one has gone.
     const meant = () => (entry.isConnected ? entry : activeEntry());

@@ -54,7 +54,9 @@ function noteClick(event) {
   const samePlace = tap.on === lastTap.on || Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP_PIXELS;
   const cameUp = tap.on !== lastTap.on && tap.on.matches("[data-weighty]");
   const within = cameUp ? SLOW_DOUBLE_TAP_MS : DOUBLE_TAP_MS;
-  if (event.detail === 2 || (touching && samePlace && tap.at - lastTap.at < within)) secondHalf = event;
+  // One key of the dice pad may follow another at any speed.
+  const isTyping = [tap, lastTap].every(({ on }) => on?.matches("[data-face], [data-digit]"));
+  if (!isTyping && (event.detail === 2 || (touching && samePlace && tap.at - lastTap.at < within))) secondHalf = event;
   lastTap = tap;
 }
 document.addEventListener("pointerdown", ({ pointerType }) => (touching = pointerType !== "mouse"), true);

@@ -14,14 +14,15 @@ WHEEL = """(map, [times, how]) => {
     for (let n = 0; n < times; n++) map.dispatchEvent(new WheelEvent("wheel", { cancelable: true, ...how }));
     return [before.width / map.viewBox.baseVal.width, map.viewBox.baseVal.x - before.x];
 }"""
-# As Safari on an iPhone reports them, with each tap's reply drawn before the next.
-IPHONE_TAPS = """async (control, times) => {
+# As Safari on an iPhone reports them, with each tap's reply drawn before the next. `then` is what comes up under the finger.
+IPHONE_TAPS = """async (control, [times, then]) => {
     const { x, y } = control.getBoundingClientRect();
     const at = { bubbles: true, cancelable: true, clientX: x + 5, clientY: y + 5 };
     const taps = Array.from({ length: times }, () => new PointerEvent("click", { ...at, pointerType: "mouse", detail: 1 }));
     for (const tap of taps) {
-        control.dispatchEvent(new PointerEvent("pointerdown", { ...at, pointerType: "touch" }));
-        control.dispatchEvent(tap);
+        const touched = then ? document.querySelector(then) ?? control : control;
+        touched.dispatchEvent(new PointerEvent("pointerdown", { ...at, pointerType: "touch" }));
+        touched.dispatchEvent(tap);
         do await new Promise((resolve) => setTimeout(resolve, 10));
         while (document.body.dataset.busy);
     }
@@ -80,7 +81,7 @@ def test_an_iphone_acts_once_on_a_double_tap_keeps_its_zoom_and_sounds_when_sile
     press(gm, "n")
     once = current(gm).inner_text()
     press(gm, "z")
-    button(gm, "Next turn").evaluate(IPHONE_TAPS, 2)
+    button(gm, "Next turn").evaluate(IPHONE_TAPS, [2])
     expect(current(gm)).to_have_text(once)
 
     phone.evaluate("navigator.audioSession = { type: 'auto' }")
@@ -100,5 +101,17 @@ def test_quick_clicks_and_taps_on_a_score_all_count(room):
     gm = room.sample("Flashpoint")
     button(gm, "Blue +1", exact=True).click(click_count=3)
     settle(gm)
-    button(gm, "Blue +1", exact=True).evaluate(IPHONE_TAPS, 3)
+    button(gm, "Blue +1", exact=True).evaluate(IPHONE_TAPS, [3])
     expect(log(gm).get_by_text("by hand: score")).to_have_count(6)
+
+
+def test_the_second_half_of_a_double_tap_types_no_die_on_a_pad_that_has_come_up(room):
+    room.sample("Beyond")
+    phone = room.phone("Vesna")
+    button(phone, "Attack").evaluate(IPHONE_TAPS, [2, '[data-face="5"]'])
+    dice = phone.get_by_role("textbox", name="Real dice")
+    expect(dice).to_have_value("")
+    phone.get_by_role("combobox", name="Target").select_option("Raider 1")
+    expect(phone.locator(".slots .die")).to_have_count(4)
+    phone.locator('[data-face="2"]').evaluate(IPHONE_TAPS, [2])
+    expect(dice).to_have_value("22")
