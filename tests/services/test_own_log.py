@@ -215,3 +215,13 @@ def test_a_command_die_spent_on_a_hidden_model_is_told_to_its_own_side_alone(gm,
     blue.do(shoot(match).model_copy(update={"by_die": True, "attack_dice": 1}), successes="0")
     assert all(words in log_of(blue) for words in ("Blue spends Shoot", "Blue spends +1 Die"))
     assert "spends" not in log_of(red)
+
+
+def test_a_line_that_came_out_differently_is_quoted_as_it_now_is(skirmish, vesna):
+    shoot_at(skirmish, "Raider 1", "Vesna", "11", anyway=True)
+    skirmish.do(Hide(who=skirmish["Raider 2"].id, hidden=True))
+    shoot_at(skirmish, skirmish.fight.combatants[-1].name, "Vesna", "44", anyway=True)
+    assert "Vesna is hit: Healthy → Stunned" in log_of(vesna)
+    amend(skirmish, **{"retyped:attack": "4 4"})
+    skirmish.exchange(request_of(skirmish.panel.by_id("accept")))
+    assert "Came out differently: Vesna is hit: Stunned → Wounded" in log_of(vesna)

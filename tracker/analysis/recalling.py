@@ -36,7 +36,7 @@ def recalled(
             elif isinstance(each, Changed) and each.step:
                 was, now = (lines(each.step.uid, events) for events in (each.step.events, each.events))
                 if _gist(was) != _gist(now):
-                    yield f"Came out differently: {_headline(was or now)}"
+                    yield f"Came out differently: {_headline(now)}" if now else f"No longer so: {_headline(was)}"
 
     before = lines(first.uid, first.events)
     titles = (story.name for event, story in before if "blows" in event.facts)
