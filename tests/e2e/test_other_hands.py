@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.room import button, current, log, press, row, rows, settle
+from tests.support.room import button, current, log, prepare_match, press, row, rows, settle
 
 STRIKE = """([key, code, held]) => {
     const modifiers = Object.fromEntries(held.map((name) => [name, true]));
@@ -25,6 +25,13 @@ IPHONE_TAPS = """async (control, [times, then]) => {
         touched.dispatchEvent(tap);
         do await new Promise((resolve) => setTimeout(resolve, 10));
         while (document.body.dataset.busy);
+    }
+}"""
+SLOW_SECOND_TAP = """(control) => {
+    for (const [touched, timeStamp] of [[document.body, 0], [control, 550]]) {
+        const at = { bubbles: true, cancelable: true, clientX: 0, clientY: 0 };
+        touched.dispatchEvent(new PointerEvent("pointerdown", { ...at, pointerType: "touch" }));
+        touched.dispatchEvent(Object.defineProperty(new PointerEvent("click", at), "timeStamp", { value: timeStamp }));
     }
 }"""
 SMALL_FIELDS = """[...document.querySelectorAll("input:not([type=hidden], [type=checkbox]), select")]
@@ -115,3 +122,20 @@ def test_the_second_half_of_a_double_tap_types_no_die_on_a_pad_that_has_come_up(
     expect(phone.locator(".slots .die")).to_have_count(4)
     phone.locator('[data-face="2"]').evaluate(IPHONE_TAPS, [2])
     expect(dice).to_have_value("22")
+
+
+def test_a_slow_double_tap_does_not_answer_a_question_that_has_come_up(room):
+    gm = room.gm
+    prepare_match(gm, {"Spartan Deadeye: Blue": 1, "Spartan HAZOP: Red": 1})
+    press(gm, "n", "7", "2", *"11", *"26")
+    red = room.phone("Red")
+    blue = room.phone("Blue")
+    button(blue, "Attack").tap()
+    settle(blue)
+    press(blue, *"6666")
+    answer = button(red, "Spend 1")
+    answer.evaluate(SLOW_SECOND_TAP)
+    settle(red)
+    expect(answer).to_be_visible()
+    answer.tap()
+    expect(answer).to_have_count(0)

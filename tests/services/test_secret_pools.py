@@ -103,3 +103,10 @@ def test_a_player_is_told_how_to_count_a_roll_against_secret_numbers(gm, flashpo
     (entry,) = blue.panel.entries
     assert blue.use(entry, successes="6") is None
     assert re.search(r"The pool has changed\. It is now \d dice at \d\+, no headshot dice", blue.panel.text)
+
+
+def test_a_phone_says_which_secret_keeps_the_odds_from_it(flashpoint, quiet_match):
+    quiet_match.do(SetSecret(who=quiet_match["R1"].id, what="health", on=True))
+    blue = Phone(flashpoint, side="a")
+    blue.pick(sheet="open", action="attack")
+    assert "The target’s health, and so the odds, are secret." in blue.panel.text

@@ -102,9 +102,10 @@ def _for_viewer(fight: AnyFight, composer: Composer, draft: Draft, viewer: Viewe
     # These odds were worked out on a stand-in, so they leak nothing, but they would be wrong.
     # The muted words straight after their dice say how to count them.
     own_dice = (*composer.summary[:1], *takewhile(lambda span: span.tone == "muted", composer.summary[1:]))
-    return replace(
-        composer, odds=None, summary=(*own_dice, Span(". The target’s numbers, and so the odds, are secret.", "muted"))
-    )
+    targets = filter(None, map(fight.find, composer.targets))
+    secret = "health" if all(map(viewer.knows_numbers, targets)) else "numbers"
+    why = Span(f". The target’s {secret}, and so the odds, are secret.", "muted")
+    return replace(composer, odds=None, summary=(*own_dice, why))
 
 
 def _launch(game: Game, fight: AnyFight, command: Command, viewer: Viewer) -> Launch:
