@@ -69,7 +69,15 @@ class Tag:
     tone: Tone = ""
 
 
-Part = Button | Chip | Menu | Box | Tag | Span
+@dataclass(frozen=True)
+class Term:
+    """A keyword, which shows its rule on a tap."""
+
+    text: str
+    rule: str
+
+
+Part = Button | Chip | Menu | Box | Tag | Span | Term
 
 
 @dataclass(frozen=True)

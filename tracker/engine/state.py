@@ -11,6 +11,7 @@ from pydantic import StringConstraints
 from tracker.engine import limits
 from tracker.engine.copying import replace
 from tracker.engine.documents import Frozen, Json
+from tracker.engine.faces import Face
 from tracker.engine.maps.grids import Space
 from tracker.engine.maps.terrain import Map
 from tracker.engine.secrecy import GmOnly, Identity, Numbers, Public, Secrecy, blanked
@@ -49,6 +50,7 @@ class CharacterSnapshot(Frozen):
     sheet: Json
     condition: Json
     weapons: tuple[WeaponSnapshot, ...] = ()
+    face: Face = Face()
 
 
 Stats = TypeVar("Stats")
@@ -102,6 +104,7 @@ class Combatant:
     number: Identity[int] = 0
     letter: GmOnly[int] = 0
     slot: Public[int] = 0
+    face: Identity[Face] = Face()
     hidden: Public[bool] = False
     secret_numbers: Public[bool] = False
     secret_health: Public[bool] = False

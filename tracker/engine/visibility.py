@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tracker.engine.copying import replace
+from tracker.engine.faces import UNKNOWN_FACE
 from tracker.engine.naming import initials
 from tracker.engine.secrecy import Secrecy, blanked
 from tracker.engine.state import AnyFight, C, Combatant, F
@@ -65,7 +66,7 @@ class Viewer:
         name = alias_of(combatant)
         # A badge made from the true name would spell it out. One made from the side stays.
         badge = combatant.badge if combatant.badge_is_of_side else initials(name)
-        return replace(blanked(combatant, Secrecy.IDENTITY), stem=name, name=name, badge=badge)
+        return replace(blanked(combatant, Secrecy.IDENTITY), stem=name, name=name, badge=badge, face=UNKNOWN_FACE)
 
     def line(self, *words: Words) -> Line:
         return tuple(

@@ -3,6 +3,7 @@
 from django.db import models
 
 from tracker.engine import limits
+from tracker.engine.faces import Face
 from tracker.engine.state import CharacterSnapshot, WeaponSnapshot
 from tracker.models.campaigns import Campaign
 from tracker.models.records import Record, new_id
@@ -39,11 +40,19 @@ class Character(Record):
     # What lasts from fight to fight.
     condition = models.JSONField()
     weapons = models.ManyToManyField(WeaponProfile, blank=True, related_name="carriers")
-    # Rises when the name, sheet or weapons change, so that a fight can tell that its copy is out of date.
+    # Any of its face may be empty: see `Game.face_for`. The portrait is a `Picture`'s uid.
+    icon = models.CharField(max_length=40, blank=True, default="")
+    colour = models.CharField(max_length=20, blank=True, default="")
+    portrait = models.CharField(max_length=40, blank=True, default="")
+    # Rises when the name, face, sheet or weapons change, so that a fight can tell that its copy is out of date.
     version = models.PositiveIntegerField(default=1)
 
     class Meta:
         ordering = ["search_name", "pk"]
+
+    @property
+    def face(self) -> Face:
+        return Face(self.icon, self.colour, self.portrait)
 
     def snapshot(self) -> CharacterSnapshot:
         return CharacterSnapshot.model_validate(
@@ -55,5 +64,6 @@ class Character(Record):
                 "sheet": self.sheet,
                 "condition": self.condition,
                 "weapons": [weapon.snapshot() for weapon in self.weapons.all()],
+                "face": self.face,
             }
         )

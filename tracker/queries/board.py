@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tracker.controls.parts import Button, Field, Part, Tag, request_for
+from tracker.controls.sheets import SheetLayout
 from tracker.controls.status import Status
 from tracker.engine.commands.ordering import StepIn
 from tracker.engine.commands.secrets import Hide
@@ -12,19 +13,13 @@ from tracker.engine.permissions import ActFor, may
 from tracker.engine.state import AnyFight, Combatant, Effect
 from tracker.engine.visibility import Viewer, alias_of
 from tracker.models import Encounter
+from tracker.queries.faces import Token, tokens_of
 from tracker.queries.log import Log
 from tracker.queries.maps import MapView
 from tracker.queries.table import FightView
 from tracker.rulesets.base.game import Game
 
 PHASE_NAMES = {"preparing": "Preparing", "initiative": "Initiative", "ended": "Fight over"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Token:
-    badge: str
-    side: str
-    side_name: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +51,8 @@ class Card:
     status: Status
     headline: str
     sheet: tuple[Field, ...]
+    # None while its numbers are secret.
+    layout: SheetLayout | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,6 +98,7 @@ def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
 def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]:
     fight = view.fight
     view.statuses = view.statuses or {c.id: status_of(game, fight, c, viewer) for c in fight.combatants}
+    view.tokens = view.tokens or tokens_of(game, fight)
     order = game.rules.order(fight)
     has_next = fight.phase == "running" and (viewer.gm or fight.current) and not game.rules.is_last_turn(fight)
     upcoming = order.upcoming(fight) if has_next else None
@@ -115,7 +113,7 @@ def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]
         OrderRow(
             id=c.id,
             name=c.name,
-            token=token_of(fight, c),
+            token=view.tokens[c.id],
             heading=headings.get(c.id, ""),
             side_fields=game.presenter.side_fields(fight, c.side, viewer) if c.id in headings else (),
             initiative="" if by_side else "–" if c.initiative is None else str(c.initiative),
@@ -170,8 +168,9 @@ def card_of(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer) -
     return Card(
         id=combatant.id,
         name=combatant.name,
-        token=token_of(fight, combatant),
+        token=tokens_of(game, fight).get(combatant.id) or token_of(fight, combatant),
         status=status,
         headline=game.presenter.headline(fight, combatant),
         sheet=game.presenter.sheet(fight, combatant),
+        layout=game.presenter.sheet_layout(fight, combatant) if viewer.knows_numbers(combatant) else None,
     )

@@ -13,6 +13,7 @@ from tracker.models import Campaign, Encounter, Membership, Proposal, Seat
 from tracker.models.conditions import present_fight
 from tracker.models.encounters import LIVE
 from tracker.models.seats import seats_at
+from tracker.queries.faces import Token
 from tracker.queries.log import Log, recent_log
 from tracker.queries.maps import MapView, map_of
 
@@ -30,6 +31,7 @@ class FightView:
     map: MapView | None
     log: Log
     statuses: dict[str, Status] = field(default_factory=dict)
+    tokens: dict[str, Token] = field(default_factory=dict)
 
 
 class Table:

@@ -44,7 +44,9 @@ IMPORTED_BY = {
 
 # The macros that draw one hashable value and nothing else, by their file. Most of a board is unchanged by a step.
 _CACHED = {
-    "parts/controls": ("button", "chip", "menu", "box", "tag", "span", "field"),
+    "parts/controls": ("button", "chip", "menu", "box", "tag", "span", "term", "field"),
+    "parts/icons": ("icon",),
+    "parts/sheets": ("sheetlayout",),
     "parts/combatants": ("token", "status", "row"),
     "parts/log": ("dice", "roll", "odds", "result", "last_roll", "log_line", "logged"),
     "parts/map": ("piece",),
@@ -64,8 +66,20 @@ def draw(file: str, name: str, *arguments: object) -> str:
     return str(_macro(file, name)(*arguments)).strip()
 
 
+def theme_of(request: HttpRequest) -> str:
+    """Empty to follow the device."""
+    theme = request.COOKIES.get("theme", "")
+    return theme if theme in ("dark", "light") else ""
+
+
+def icon(name: str) -> Markup:
+    return part("icon", name)
+
+
 def page(request: HttpRequest, file: str, **context: Any) -> HttpResponse:
-    html = environment.get_template(f"{file}.jinja").render(context, csrf_token=get_token(request), once=new_id())
+    html = environment.get_template(f"{file}.jinja").render(
+        context, csrf_token=get_token(request), once=new_id(), theme=theme_of(request)
+    )
     return HttpResponse(html.replace(PART, ""))
 
 
@@ -151,6 +165,7 @@ environment.filters.update(
 )
 environment.globals.update(
     part=part,
+    icon=icon,
     each=each,
     parts=parts,
     regions=regions,

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.files.base import ContentFile
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-_EVERY_PAGE = ("tokens", "parts", "games/flashpoint")
+_EVERY_PAGE = ("tokens", "parts", "faces", "sheets", "games/flashpoint")
 SEAT_STYLES = (*_EVERY_PAGE, "seat", "map", "actions", "seat-actions")
 STYLES = {
     "seat": SEAT_STYLES,

@@ -66,3 +66,14 @@ def unbroken(stat_line: str) -> str:
 @register.filter
 def tenths(probability: float) -> str:
     return "<0.1%" if 1e-12 < probability < 0.0005 else f"{probability:.1%}"
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    return macros.icon(name)
+
+
+@register.simple_tag(takes_context=True)
+def theme(context: template.Context) -> str:
+    """An error page can be drawn with no request."""
+    return macros.theme_of(context["request"]) if "request" in context else ""

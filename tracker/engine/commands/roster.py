@@ -80,6 +80,7 @@ class Add(Command):
             record_version=recruit.record_version,
             stem=recruit.name,
             name=recruit.name,
+            face=recruit.face,
             hidden=arrival.hidden,
             alias=arrival.alias,
             secret_numbers=arrival.secret_numbers,
@@ -186,7 +187,7 @@ def _refreshed(play: AnyPlay, combatant: Combatant, recruit: CharacterSnapshot) 
         own = {field: value for field, value in combatant.sheet if field in combatant.edited}
         combatant = play.rules.with_sheet(combatant, play.rules.sheet_format.load(recruit.sheet).model_copy(update=own))
         weapons = combatant.weapons if WEAPONS in combatant.edited else play.rules.load_weapons(recruit.weapons)
-        combatant = replace(combatant, record_version=recruit.record_version, weapons=weapons)
+        combatant = replace(combatant, record_version=recruit.record_version, weapons=weapons, face=recruit.face)
         if combatant.kind != "template" and combatant.stem != recruit.name:
             combatant = replace(combatant, stem=recruit.name, number=0, letter=0)
     if play.fight.phase == "preparing":

@@ -1,8 +1,10 @@
 """What a game comes with: a starter library, a sample fight and a rules page."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from tracker.engine.faces import Face
 from tracker.engine.maps.grids import Space
 from tracker.engine.maps.terrain import Map
 from tracker.engine.state import Kind
@@ -32,6 +34,8 @@ class Library:
     caution: str = ""
     weapons: tuple[StockWeapon, ...] = ()
     characters: tuple[StockCharacter, ...] = ()
+    # By name, for its characters and the sample's.
+    faces: Mapping[str, Face] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

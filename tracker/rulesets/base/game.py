@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tracker.analysis.analyst import Analyst, OddsAnalyst
+from tracker.engine.faces import Face
 from tracker.engine.maps.terrain import Map, resized
 from tracker.rulesets.base.columns import Columns
 from tracker.rulesets.base.content import (
@@ -14,6 +15,7 @@ from tracker.rulesets.base.content import (
 )
 from tracker.rulesets.base.presenter import Presenter
 from tracker.rulesets.base.rules import Ruleset
+from tracker.rulesets.base.words import Words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +26,7 @@ class Game:
     presenter: Presenter[Any, Any]
     short_title: str = ""
     blurb: str = ""
+    words: Words = Words()
     library: Library = Library(summary="")
     # For importing and exporting spreadsheets.
     columns: Columns | None = None
@@ -51,3 +54,8 @@ class Game:
     @property
     def can_amend(self) -> bool:
         return type(self.presenter).revise is not Presenter.revise
+
+    def face_for(self, name: str, face: Face) -> Face:
+        """What it lacks comes from the library's character of that name, or else from the name itself."""
+        usual = self.library.faces.get(name, Face())
+        return Face(face.icon or usual.icon, face.colour or usual.colour, face.portrait).completed(name)

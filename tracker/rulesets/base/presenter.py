@@ -6,6 +6,7 @@ from typing import Any, Generic, Literal
 from tracker.controls.actions import Actions, Composer, Tap
 from tracker.controls.draft import Draft, DraftFields
 from tracker.controls.parts import Button, Field, Part
+from tracker.controls.sheets import SheetLayout
 from tracker.controls.status import Gauge, Result, Status
 from tracker.engine.command import Command
 from tracker.engine.documents import Frozen
@@ -41,6 +42,11 @@ class Presenter(ABC, Generic[F, C]):
     def sheet(self, fight: F, combatant: C) -> tuple[Field, ...]:
         weapons = ", ".join(weapon.title for weapon in combatant.weapons)
         return (Field("Weapons", (Span(weapons),)),) if weapons else ()
+
+    def sheet_layout(self, fight: F, combatant: C) -> SheetLayout:
+        """Its card. A game that leaves this out gets its `headline` and its `sheet` as lines."""
+        numbers = Field("Numbers", (Span(self.headline(fight, combatant)),))
+        return SheetLayout(traits=(numbers, *self.sheet(fight, combatant)))
 
     def overrides(self, fight: F, combatant: C) -> tuple[Field, ...]:
         """The GM's controls for setting its state directly."""

@@ -84,6 +84,7 @@ class Ruleset(Generic[F, C]):
             "kind": snapshot.kind,
             "stem": snapshot.name,
             "name": snapshot.name,
+            "face": snapshot.face,
             "weapons": self.load_weapons(snapshot.weapons),
         }
         return self.new_combatant(snapshot, id=id, side=side, joined=0, **fields)

@@ -9,6 +9,7 @@ from tracker.rulesets.flashpoint.analyst import FlashpointAnalyst
 from tracker.rulesets.flashpoint.content.columns import FlashpointColumns
 from tracker.rulesets.flashpoint.content.library import LIBRARY, SAMPLE
 from tracker.rulesets.flashpoint.content.rulebook import rulebook
+from tracker.rulesets.flashpoint.content.words import WORDS
 from tracker.rulesets.flashpoint.rules.ruleset import FlashpointRules
 from tracker.rulesets.flashpoint.screen.presenter import FlashpointPresenter
 
@@ -19,6 +20,7 @@ GAME = Game(
     presenter=FlashpointPresenter(),
     short_title="Flashpoint",
     blurb="A skirmish with miniatures: opposed d8 pools, headshots, shields and armour. This is an unofficial aid.",
+    words=WORDS,
     library=LIBRARY,
     columns=FlashpointColumns(),
     sample=SAMPLE,

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tracker.engine.faces import Face
 from tracker.engine.maps.terrain import Map
 from tracker.engine.state import Kind
 from tracker.rulesets.base.content import Library, Sample, SampleEntry, StockCharacter, StockWeapon
@@ -71,6 +72,18 @@ LIBRARY = Library(
         _character("Heavy trooper", "template", (-1, 1, 1, 2), (2, 0, 0, 0), "Marine 1", "Support laser"),
         _character("Raider captain", "template", (2, 2, 2, 2), (1, 1, 1, 2), "Pirate 1, Spacer 1", "Laser pistol"),
     ),
+    faces={
+        "Raider": Face("skull", "orange"),
+        "Guard": Face("shield", "steel"),
+        "Sniper": Face("crosshair", "gold"),
+        "Boarding drone": Face("bot", "plum"),
+        "Heavy trooper": Face("bomb", "sand"),
+        "Raider captain": Face("swords", "rose"),
+        "Vesna": Face("rocket", "sky"),
+        "Okoro": Face("axe", "violet"),
+        "Juno-7": Face("stethoscope", "mint"),
+        "Captain Dray": Face("crown", "rose"),
+    },
 )
 
 SAMPLE = Sample(

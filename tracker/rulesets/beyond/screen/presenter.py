@@ -5,7 +5,8 @@ from typing import get_args
 
 from tracker.controls.actions import Actions, Composer
 from tracker.controls.draft import DraftFields
-from tracker.controls.parts import Button, Chip, Field, Part, Tag, request_for
+from tracker.controls.parts import Button, Chip, Field, Part, Tag, Term, request_for
+from tracker.controls.sheets import SheetLayout, Stat, WeaponRow
 from tracker.controls.status import Cell, Gauge, Status, Track, emptying
 from tracker.engine.command import Command
 from tracker.engine.story import Span, count
@@ -50,6 +51,31 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
             "Drawbacks": [str(drawback) for drawback in sheet.drawbacks],
         }
         return tuple(Field(label, (Span(", ".join(items)),)) for label, items in lines.items() if items)
+
+    def sheet_layout(self, fight: BeyondFight, combatant: Fighter) -> SheetLayout:
+        sheet, settings = combatant.sheet, fight.settings
+        abilities = {
+            "Initiative": sheet.initiative,
+            "Melee": sheet.melee,
+            "Ranged": sheet.ranged,
+            "Defense": settings.defense_base + sheet.defense,
+        }
+        return SheetLayout(
+            stats=(
+                tuple(Stat(name, str(value)) for name, value in abilities.items()),
+                tuple(Stat(each.name, str(sheet.attributes.get(each.key, 0))) for each in settings.attributes),
+            ),
+            weapon_heads=("Uses", "Bands"),
+            weapons=tuple(
+                WeaponRow(
+                    weapon.title,
+                    (settings.attribute(weapon.stats.attribute).name, _bands(weapon.stats, settings) or "Melee"),
+                    (_heavy(settings),) if weapon.stats.heavy else (),
+                )
+                for weapon in combatant.weapons
+            ),
+            traits=tuple(each for each in self.sheet(fight, combatant) if each.label not in ("Attributes", "Weapons")),
+        )
 
     def overrides(self, fight: BeyondFight, combatant: Fighter) -> tuple[Field, ...]:
         states = tuple(
@@ -111,7 +137,7 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
         return f"Initiative {sheet.initiative} · Melee {sheet.melee} · Ranged {sheet.ranged} · Defense {defense}"
 
     def describe_weapon(self, stats: WeaponStats, settings: Settings) -> str:
-        reach = "melee" if stats.reach == "melee" else "bands " + "/".join(map(str, stats.bands or settings.bands))
+        reach = "melee" if stats.reach == "melee" else f"bands {_bands(stats, settings)}"
         return " · ".join([settings.attribute(stats.attribute).name, reach, *(["heavy"] if stats.heavy else [])])
 
     def describe_condition(self, condition: Condition) -> Span:
@@ -119,6 +145,15 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
 
     def fit_to_fight(self, condition: Condition) -> bool:
         return not condition.dead
+
+
+def _bands(stats: WeaponStats, settings: Settings) -> str:
+    return "" if stats.reach == "melee" else "/".join(map(str, stats.bands or settings.bands))
+
+
+def _heavy(settings: Settings) -> Term:
+    effect = "A hit moves its target one more step" if settings.heavy_adds_step else "In this campaign it adds no step"
+    return Term("Heavy", f"{effect} down the Wound Track. This is our ruling.")
 
 
 def _down_tag(fighter: Fighter) -> Tag:

@@ -4,6 +4,7 @@ The figures are as recorded by the community data set unofficialmantic/Halo-Flas
 and later errata changed some, so each record tells people to check it against their cards.
 """
 
+from tracker.engine.faces import Face
 from tracker.rulesets.base.content import Library, Sample, SampleEntry, StockCharacter, StockWeapon
 from tracker.rulesets.flashpoint.content.parsing import read_keywords, read_number_to_roll, read_speed
 from tracker.rulesets.flashpoint.rules.sheets import Sheet, WeaponStats
@@ -166,6 +167,18 @@ LIBRARY = Library(
             "Energy Sword",
         ),
     ),
+    faces={
+        "Spartan MK VII": Face("shield", "sky"),
+        "Spartan Brawler": Face("swords", "orange"),
+        "Spartan Deadeye": Face("crosshair", "mint"),
+        "Spartan Zvezda": Face("star", "violet"),
+        "Spartan CQB": Face("hammer", "sand"),
+        "Spartan Gungnir": Face("bomb", "steel"),
+        "Spartan HAZOP": Face("biohazard", "gold"),
+        "Spartan JFO": Face("eye", "rose"),
+        "Master Chief": Face("crown", "lime"),
+        "Sangheili Mercenary": Face("sword", "plum"),
+    },
 )
 
 SAMPLE = Sample(

@@ -6,13 +6,14 @@ from functools import lru_cache
 from tracker.controls.actions import Actions, Composer, Tap
 from tracker.controls.draft import DraftFields
 from tracker.controls.parts import Box, Button, Chip, Field, Menu, Part, Tag, request_for
+from tracker.controls.sheets import SheetLayout
 from tracker.controls.status import Cell, Gauge, Result, Status, Track, emptying
 from tracker.engine.command import Command
 from tracker.engine.copying import replace
 from tracker.engine.maps.grids import Space
 from tracker.engine.permissions import may
 from tracker.engine.prompts import Option
-from tracker.engine.story import Span, count, signed
+from tracker.engine.story import Span, signed
 from tracker.engine.visibility import Viewer
 from tracker.rulesets.base.presenter import Presenter
 from tracker.rulesets.flashpoint.rules.command_dice import EnterCommandDice
@@ -22,13 +23,12 @@ from tracker.rulesets.flashpoint.rules.forced_moves import Fall
 from tracker.rulesets.flashpoint.rules.free_actions import reminder
 from tracker.rulesets.flashpoint.rules.gear import DropItem, TakeItem
 from tracker.rulesets.flashpoint.rules.keywords import ITEMS, by_hand
-from tracker.rulesets.flashpoint.rules.opposed_rolls import uses_left
 from tracker.rulesets.flashpoint.rules.overrides import STATE_NAMES, SetHealth, SetLevel, SetShields, SetState
 from tracker.rulesets.flashpoint.rules.scoring import outcome, playing_sides, verdict, winner
 from tracker.rulesets.flashpoint.rules.sheets import Settings, Sheet, WeaponStats
-from tracker.rulesets.flashpoint.rules.state import Arm, Match, Model
+from tracker.rulesets.flashpoint.rules.state import Match, Model
 from tracker.rulesets.flashpoint.rules.turns import Activate
-from tracker.rulesets.flashpoint.screen import match
+from tracker.rulesets.flashpoint.screen import cards, match
 from tracker.rulesets.flashpoint.screen.actions import actions
 from tracker.rulesets.flashpoint.screen.amending import revise
 from tracker.rulesets.flashpoint.screen.draft import FlashpointDraft
@@ -75,11 +75,14 @@ class FlashpointPresenter(Presenter[Match, Model]):
         lines = {
             "Keywords": ", ".join(f"{k} – apply by hand" if by_hand([k]) else str(k) for k in keywords),
             "Weapons": "; ".join(
-                f"{w.title}{_uses(fight, combatant, w)}: {self.describe_weapon(w.stats, fight.settings)}"
+                f"{w.title}{cards.uses(fight, combatant, w)}: {self.describe_weapon(w.stats, fight.settings)}"
                 for w in combatant.weapons
             ),
         }
         return tuple(Field(label, (Span(text),)) for label, text in lines.items() if text)
+
+    def sheet_layout(self, fight: Match, combatant: Model) -> SheetLayout:
+        return cards.layout(fight, combatant)
 
     def overrides(self, fight: Match, combatant: Model) -> tuple[Field, ...]:
         def numbers(value: int, most: int, setter: Callable[[int], Command]) -> tuple[Chip, ...]:
@@ -188,13 +191,6 @@ class FlashpointPresenter(Presenter[Match, Model]):
     def describe_weapon(self, stats: WeaponStats, settings: Settings) -> str:
         reach = "Close combat" if stats.range is None else f"Range {stats.range}"
         return " · ".join([reach, f"AP {stats.ap}", *map(str, stats.keywords)])
-
-
-def _uses(fight: Match, model: Model, weapon: Arm) -> str:
-    left = uses_left(fight, model, weapon)
-    if left is None or weapon.name not in model.used:
-        return ""
-    return f" ({count(left, 'use')} left)" if left else " (spent)"
 
 
 def _stat_line(sheet: Sheet) -> str:

@@ -1,0 +1,63 @@
+"""Faces as they are drawn."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from tracker.engine.faces import Face
+from tracker.engine.state import AnyFight, Combatant
+from tracker.rulesets.base.game import Game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Token:
+    badge: str
+    side: str
+    side_name: str
+    icon: str = "user"
+    # Empty for its side's colour.
+    colour: str = ""
+    # The picture's address.
+    portrait: str = ""
+    # In its corner, to tell it from others with the same face.
+    mark: str = ""
+
+
+def face_of(game: Game, combatant: Combatant) -> Face:
+    face = game.face_for(combatant.stem, combatant.face)
+    # Both sides field the same models, so there the colour has to say whose it is.
+    return Face(face.icon, "", face.portrait) if game.rules.numbers_by_side else face
+
+
+def tokens_of(game: Game, fight: AnyFight) -> dict[str, Token]:
+    """By id, and no two alike. `fight` has been redacted, so no mark is there on account of someone unseen."""
+    everyone = sorted((*fight.combatants, *fight.awaited), key=lambda c: c.joined)
+    faces = {c.id: face_of(game, c) for c in everyone}
+    looks = {c.id: (c.side, faces[c.id].portrait or faces[c.id]) for c in everyone}
+    sharing, used, tokens = Counter(looks.values()), set(), {}
+    for c in everyone:
+        face, look = faces[c.id], looks[c.id]
+        first = mark = _mark(c, is_shared=sharing[look] > 1)
+        repeats = 1
+        while (look, mark) in used:
+            repeats += 1
+            mark = f"{first}{'.' if first[-1:].isdigit() else ''}{repeats}"
+        used.add((look, mark))
+        tokens[c.id] = Token(
+            badge=c.badge,
+            side=c.side,
+            side_name=fight.side_name(c.side),
+            icon=face.icon,
+            colour=face.colour,
+            # Every live page serves its portraits beside itself.
+            portrait=face.portrait and f"face/{face.portrait}/",
+            mark=mark,
+        )
+    return tokens
+
+
+def _mark(combatant: Combatant, *, is_shared: bool) -> str:
+    if combatant.badge_is_of_side:
+        return combatant.badge
+    if combatant.name != combatant.stem:
+        return combatant.name.rpartition(" ")[2]
+    return combatant.badge if is_shared else ""
