@@ -2,9 +2,10 @@
 
 // The order and the map are the same for a whole audience, while the target is this screen's own.
 function markTargets() {
-  const targets = document.getElementById("panel").dataset.targets.split(" ");
+  const { targets, selected = "" } = document.getElementById("panel").dataset;
   for (const element of document.querySelectorAll("[data-combatant]")) {
-    element.toggleAttribute("data-targeted", targets.includes(element.dataset.combatant));
+    element.toggleAttribute("data-targeted", targets.split(" ").includes(element.dataset.combatant));
+    element.toggleAttribute("data-picked", selected.split(" ").includes(element.dataset.combatant));
   }
 }
 

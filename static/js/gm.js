@@ -1,10 +1,15 @@
 import { followCurrentRow, goLive, refresh } from "./board.js";
+import { wireColumn } from "./column.js";
 import { wireControls } from "./controls.js";
 import { wireDialogs } from "./dialogs.js";
 import { wireDice } from "./dice.js";
+import { wireHints } from "./hints.js";
 import { wireKeys } from "./keys.js";
 import { wireMapPlay } from "./map-play.js";
+import { wireFolds } from "./order.js";
 import { wireReordering } from "./reorder.js";
+import "./terms.js";
+import "./theme.js";
 
 // A link can open an amendment. A reload should not open it again.
 history.replaceState(null, "", location.pathname);
@@ -15,6 +20,9 @@ wireKeys();
 wireDialogs();
 wireMapPlay();
 wireReordering();
+wireFolds();
+wireColumn();
+wireHints();
 // A long amendment is worked out a slice at a time. Only a reply puts the mark back, so an error ends the asking.
 document.addEventListener("drawn", () => {
   const unfinished = document.querySelector("[data-unfinished]");

@@ -61,7 +61,7 @@ function listActionKeys() {
   const rows = [...document.querySelectorAll(".actions [data-key]")].map((action) => {
     const [row, term, key, meaning] = ["div", "dt", "kbd", "dd"].map((tag) => document.createElement(tag));
     key.textContent = action.dataset.key;
-    meaning.textContent = action.firstChild.textContent.trim();
+    meaning.textContent = [...action.childNodes].map((node) => node.nodeValue).join("").trim();
     term.append(key);
     row.append(term, meaning);
     return row;

@@ -5,7 +5,6 @@ import { enqueue, post, sendCommand } from "./requests.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.4, "=": 1.4, "-": 0.7, 0: "fit" };
-const NEEDS_THE_MAP = `[hx-vals*='"pick.place"'], [hx-vals*='"pick.tapping"'], [hx-vals*='"pick.action":"move"']`;
 const DOUBLE_TAP_MS = 400;
 
 const overlay = () => document.getElementById("map-overlay").dataset;
@@ -34,6 +33,7 @@ function tap(space, piece) {
   if (brush) return paint([space], brush);
   const { mover, placing, picking, fills, ontoTokens } = overlay();
   const who = piece && !("awaited" in piece.dataset) ? piece.dataset.combatant : "";
+  if ("several" in document.getElementById("panel").dataset) return who && post({ "pick.selected": who });
   if (fills) return sendTo(JSON.parse(fills).command, space, piece);
   if (picking !== undefined) return post({ "pick.space": `${space}`, "pick.target": "", "pick.selected": who });
   if (who && ontoTokens === undefined) return post({ "pick.selected": who });
@@ -156,7 +156,6 @@ export function wireMapPlay() {
   document.addEventListener("keydown", ({ key }) => key === "Escape" && pickBrush(null));
   document.addEventListener("click", ({ target }) => {
     if (target.closest("[data-brush]")) pickBrush(target.closest("[data-brush]"));
-    if (target.id === "to-map" || target.closest(NEEDS_THE_MAP)) document.documentElement.removeAttribute("data-card");
     if (target.id === "to-map") svg.focus({ focusVisible: true });
   });
 }

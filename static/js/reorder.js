@@ -11,7 +11,8 @@ export function wireReordering() {
 
     function hover({ clientX, clientY }) {
       over?.removeAttribute("data-drop");
-      over = document.elementFromPoint(clientX, clientY)?.closest(".order li")?.querySelector("[data-combatant]");
+      over = document.elementFromPoint(clientX, clientY)?.closest(".order :is(li, [data-combatant])");
+      if (over?.matches("li")) over = over.querySelector("[data-combatant]");
       if (!over || over === dragged) return (over = null);
       const { top, height } = over.getBoundingClientRect();
       over.dataset.drop = clientY > top + height / 2 ? "after" : "before";

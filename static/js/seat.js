@@ -1,14 +1,19 @@
 import { wireAlerts } from "./alerts.js";
 import { goLive, watch } from "./board.js";
+import { wireCards } from "./cards.js";
 import { wireControls } from "./controls.js";
 import { wireDice } from "./dice.js";
 import { wireKeys } from "./keys.js";
 import { wireMapPlay } from "./map-play.js";
 import { closeInOn, wireMapView, zoom } from "./map-view.js";
+import { wireFolds } from "./order.js";
+import "./terms.js";
+import "./theme.js";
 
 function showTab(name) {
   if (document.body.dataset.tab === name) return;
   document.body.dataset.tab = name;
+  scrollTo(0, 0);
   const mover = document.querySelector(".banner.yours") && document.querySelector(".piece.current");
   if (name === "map" && mover) closeInOn(mover.dataset.space.split(",").map(Number));
   else if (document.getElementById("map-pieces").dataset.version) zoom("fit");
@@ -20,6 +25,17 @@ document.addEventListener("click", ({ target }) => {
   if (tab) showTab(tab.dataset.show);
 });
 wireAlerts();
+wireCards();
+wireFolds();
+
+// What calls for them, and the verdict, are at the top.
+let wasOver;
+document.addEventListener("called", () => scrollTo(0, 0));
+document.addEventListener("drawn", () => {
+  const isOver = document.getElementById("mine").hasAttribute("data-between-fights");
+  if (isOver && wasOver === false) scrollTo(0, 0);
+  wasOver = isOver;
+});
 
 // The GM's "View as a player" has no seat to act from.
 if (document.getElementById("draft")) {

@@ -1,6 +1,5 @@
-import { followCurrentRow, watch } from "./board.js";
+import { watch } from "./board.js";
 import { wireMapView } from "./map-view.js";
 
-followCurrentRow();
 wireMapView();
 watch();

@@ -57,10 +57,16 @@ class Actions:
         return self.composer.verb if self.composer and self.composer.verb != Composer.verb else "Attack"
 
     @property
+    def folded_buttons(self) -> tuple[Part, ...]:
+        return tuple(part for part in self.buttons if isinstance(part, Button) and part.folded)
+
+    @property
+    def usual_buttons(self) -> tuple[Part, ...]:
+        return tuple(part for part in self.buttons if not (isinstance(part, Button) and part.folded))
+
+    @property
     def has_folded(self) -> bool:
-        return any(isinstance(part, Button) and part.folded for part in self.buttons) or bool(
-            self.composer and self.composer.has_folded
-        )
+        return bool(self.folded_buttons or (self.composer and self.composer.has_folded))
 
 
 @dataclass(frozen=True)

@@ -70,8 +70,12 @@ class Draft(DraftFields):
 
     actor = DraftField(str, of=NOBODY, spent=True)
     action = DraftField(str, of=ACTOR, spent=True)
-    # Whose row or token was last clicked. That makes it the target too, if it is an enemy.
+    # Whose row or token was last clicked. That makes an enemy the target too, unless `looking` is picked with it.
     selected = DraftField(str, of=ACTOR)
+    looking = DraftField(is_on, of=NOBODY)
+    # Several are being selected. Each has a field that starts so.
+    several = DraftField(is_on, of=NOBODY)
+    SELECTED = "selected:"
     target = DraftField(str, of=ACTOR)
     weapon = DraftField(str, of=ACTOR)
     anyway = DraftField(is_on, of=ATTACK, spent=True)

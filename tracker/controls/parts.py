@@ -28,6 +28,7 @@ class Button:
     folded: bool = False
     # Each press counts, however quick. On any other button, a double click acts once.
     repeats: bool = False
+    icon: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +39,8 @@ class Chip:
     request: str = ""
     tone: Tone = "accent"
     struck: bool = False
+    # Where there is room for only a few, it is one of them.
+    likely: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,3 +91,5 @@ class Field:
     folded: bool = False
     # For a question: the combatant whose player may answer it, besides the GM.
     owner: str = ""
+    # Its chips set one field of the draft, so a menu can stand in for them.
+    one_of: bool = False

@@ -12,6 +12,8 @@ class Command(Frozen):
     phases: ClassVar[tuple[Phase, ...]] = ("preparing", "initiative", "running")
     # Carries data from the records, so it is built by the server and never taken from a browser as it stands.
     internal: ClassVar[bool] = False
+    # It changes its `who`, asks for nothing, and refuses before it changes anything. So `ForEach` may repeat it.
+    for_several: ClassVar[bool] = False
 
     kind: str
     anyway: bool = False

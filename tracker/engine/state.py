@@ -212,6 +212,8 @@ class Fight(Generic[C_co]):
     # With alternating sides: who moved last, and the sides in the order that they ran out of combatants this round.
     side_up: Public[str] = ""
     finished: Public[tuple[str, ...]] = ()
+    # With rolled initiative: it is rolled again as each round starts.
+    rerolls_initiative: Public[bool] = False
     # A side that has the next turn whoever moved last.
     goes_next: Public[str] = ""
     # Those whose record was changed during the fight, and which the ending is to leave as it is.

@@ -34,7 +34,7 @@ _TAKES_FILES = (
 _HAS_ID = re.compile(rb"(^|&)id=\w")
 _FEED = "roundkeeper.feed"
 # Raise it, here and in stream.js, when a page's scripts could not work the new markup. A page left open then reloads.
-MARKUP = "2"
+MARKUP = "3"
 _RELOAD = b'id: reload\ndata: <div hx-swap-oob="beforeend:body"><meta http-equiv="refresh" content="0"></div>\n\n'
 
 

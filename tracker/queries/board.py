@@ -1,21 +1,23 @@
 """The board: what everyone in one audience sees of a fight."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from tracker.controls.parts import Button, Field, Part, Tag, request_for
 from tracker.controls.sheets import SheetLayout
 from tracker.controls.status import Status
 from tracker.engine.commands.ordering import StepIn
 from tracker.engine.commands.secrets import Hide
+from tracker.engine.commands.skipping import SkipGroup
 from tracker.engine.copying import replace
 from tracker.engine.effects import duration
 from tracker.engine.permissions import ActFor, may
 from tracker.engine.state import AnyFight, Combatant, Effect
-from tracker.engine.visibility import Viewer, alias_of
+from tracker.engine.visibility import PLAYERS, Viewer, alias_of
 from tracker.models import Encounter
 from tracker.queries.faces import Token, tokens_of
 from tracker.queries.log import Log
-from tracker.queries.maps import MapView
+from tracker.queries.maps import MapView, with_looks
 from tracker.queries.table import FightView
 from tracker.rulesets.base.game import Game
 
@@ -41,6 +43,26 @@ class OrderRow:
     pickable: bool
     draggable: bool
     button: Button | None
+    # Neighbours with the same one fold together.
+    group: str = ""
+    stem: str = ""
+    skip: Button | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Folded:
+    """A group, out of its turn."""
+
+    name: str
+    members: tuple[OrderRow, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SideScore:
+    id: str
+    name: str
+    points: int
+    fields: tuple[Field, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,19 +91,40 @@ class Board:
     verdict: str
     log: Log
     map: MapView | None
+    scores: tuple[SideScore, ...] = ()
+    brief: str = ""
+
+    @property
+    def listed(self) -> list[OrderRow | Folded]:
+        listed: list[OrderRow | Folded] = []
+        for _, rows in groupby(self.rows, key=lambda row: (row.group or row.id, row.stem, row.initiative)):
+            members = tuple(rows)
+            if len(members) > 1 and not any(row.current for row in members):
+                listed.append(Folded(name=f"{len(members)} × {members[0].stem}", members=members))
+            else:
+                listed += members
+        return listed
 
 
 def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
     game, fight = encounter.campaign.game, view.fight
-    current = fight.find(fight.current)
+    current, rows = fight.find(fight.current), rows_of(game, view, viewer)
+    scores = {} if fight.phase == "preparing" else game.presenter.scores(fight)
     return Board(
+        scores=tuple(
+            SideScore(
+                id=id, name=fight.side_name(id), points=points, fields=game.presenter.side_fields(fight, id, PLAYERS)
+            )
+            for id, points in scores.items()
+        ),
+        brief=game.presenter.brief(fight),
         title=encounter.name,
         phase=fight.phase,
         stage=PHASE_NAMES.get(fight.phase, f"Round {fight.round}"),
         situation=game.presenter.situation(fight, viewer),
         turn=fight.turn,
         current=current.called if current else "",
-        rows=rows_of(game, view, viewer),
+        rows=rows,
         side_fields=tuple(
             field
             for side in fight.sides
@@ -97,8 +140,10 @@ def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
 
 def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]:
     fight = view.fight
-    view.statuses = view.statuses or {c.id: status_of(game, fight, c, viewer) for c in fight.combatants}
-    view.tokens = view.tokens or tokens_of(game, fight)
+    if not view.tokens:
+        view.statuses = {c.id: status_of(game, fight, c, viewer) for c in fight.combatants}
+        view.tokens = tokens_of(game, fight)
+        view.map = view.map and with_looks(view.map, view.tokens, view.statuses)
     order = game.rules.order(fight)
     has_next = fight.phase == "running" and (viewer.gm or fight.current) and not game.rules.is_last_turn(fight)
     upcoming = order.upcoming(fight) if has_next else None
@@ -124,12 +169,21 @@ def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]
             out=not c.able,
             hidden=c.hidden,
             grouped=viewer.gm and bool(c.group),
-            pickable=viewer.gm or (viewer.acts and bool(viewer.own)),
+            pickable=viewer.gm,
+            group="" if by_side else c.group,
+            stem=c.stem,
+            skip=_skip(fight, c) if viewer.gm and c.group and c.id == fight.current else None,
             draggable=viewer.gm,
             button=_row_button(game, fight, c, viewer) if may(viewer, ActFor(c.id), fight) else None,
         )
         for c in combatants
     )
+
+
+def _skip(fight: AnyFight, member: Combatant) -> Button | None:
+    if not any(c.takes_turns and not c.acted and c.id != member.id for c in fight.group_of(member)):
+        return None
+    return Button(label="Skip the rest of the group", request=request_for(SkipGroup(who=member.id)))
 
 
 def _row_button(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer) -> Button | None:
@@ -148,11 +202,11 @@ def effect_text(game: Game, fight: AnyFight, effect: Effect) -> str:
 def status_of(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer) -> Status:
     status = game.presenter.status(fight, combatant, viewer)
     if not viewer.knows_health(combatant) and combatant.able:
-        status = Status(tracks=(), tags=(Tag("Health unknown"), *status.tags))
+        status = Status(tracks=(), tags=(Tag("Health unknown", "muted"), *status.tags))
     tags = (
         *([Tag("Holding", "accent")] if combatant.holding else []),
         *(Tag(effect_text(game, fight, effect), "warn") for effect in combatant.effects),
-        *([Tag(f"Seen as {alias_of(combatant)}")] if combatant.alias else []),
+        *([Tag(f"Seen as {alias_of(combatant)}", "muted")] if combatant.alias else []),
     )
     return replace(status, tags=status.tags + tags) if tags else status
 

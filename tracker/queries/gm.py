@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from tracker.controls.parts import Button, request_for
 from tracker.engine.commands.flow import Begin, NextTurn, Start
+from tracker.engine.commands.ordering import SetRerolling
 from tracker.engine.commands.reserves import BringIn, DropReserve, SetAbsent
 from tracker.engine.commands.roster import Refresh
+from tracker.engine.commands.skipping import NextRound
 from tracker.engine.state import AnyFight
 from tracker.engine.turns.rounds import head_count
 from tracker.engine.visibility import GM
@@ -62,6 +64,9 @@ class GmBoard:
     is_unshown: bool = False
     slug: str = ""
     game: Game | None = None
+    # For the menu.
+    turn_tools: tuple[Button, ...] = ()
+    is_sample: bool = False
 
     @property
     def link_query(self) -> str:
@@ -78,7 +83,11 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
             board = replace(board, map=with_marker(board.map, fight.map, asked.preview.space, "Asked"))
     if forward and game.rules.is_last_turn(fight):
         forward = replace(forward, label=f"Next turn ends the {game.presenter.fight_word}")
+    elif forward and fight.phase == "preparing":
+        forward = replace(forward, label=f"Start {game.presenter.fight_word}")
     return GmBoard(
+        turn_tools=_turn_tools(game, fight),
+        is_sample=game.sample is not None and encounter.name == game.sample.encounter,
         board=board,
         encounter_id=encounter.pk,
         campaign_id=encounter.campaign_id,
@@ -95,8 +104,21 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
         game=game,
         notes=encounter.notes,
         forward=forward,
-        refresh=Button(label="Refresh the fight", request=request_for(Refresh())) if _is_outdated(encounter) else None,
+        refresh=Button(label=f"Refresh the {game.presenter.fight_word}", request=request_for(Refresh()))
+        if _is_outdated(encounter)
+        else None,
     )
+
+
+def _turn_tools(game: Game, fight: AnyFight) -> tuple[Button, ...]:
+    tools = []
+    if fight.phase == "running":
+        label = "Jump to the next round" if game.rules.has_another_round(fight) else "Skip the rest of the last round"
+        tools.append(Button(label=label, request=request_for(NextRound(round=fight.round))))
+    if fight.phase != "ended" and game.rules.order(fight).rolled:
+        again = SetRerolling(on=not fight.rerolls_initiative)
+        tools.append(Button(label="Roll initiative each round", request=request_for(again), pressed=not again.on))
+    return tuple(tools)
 
 
 def _waiting(game: Game, fight: AnyFight) -> tuple[Waiting, ...]:

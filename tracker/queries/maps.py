@@ -2,21 +2,32 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
-from math import cos, pi, sin
+from math import ceil, cos, pi, sin
 
 from tracker.controls.actions import Actions, Composer, Tap
 from tracker.controls.draft import DraftFields
+from tracker.controls.status import Status
 from tracker.engine.maps.grids import Grid, Point, Space
 from tracker.engine.maps.terrain import COVER, WALL, Map
 from tracker.engine.state import AnyFight, Combatant
+from tracker.queries.faces import Token
 from tracker.rulesets.base.game import Game
 
 # SVG units to a space.
 UNIT = 40
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A track, small enough to go on a token."""
+
+    lit: int
+    size: int
+    tone: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +46,10 @@ class Piece:
     hidden: bool
     # It has yet to enter. Only the GM sees these.
     awaited: bool = False
+    token: Token | None = None
+    # Health is last.
+    bars: tuple[Bar, ...] = ()
+    conditions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +67,7 @@ class MapView:
 
     @property
     def squarish(self) -> bool:
-        """A small map of this shape is larger beside the action than under it."""
+        """No screen asks this now, but released code may."""
         return self.columns <= 12 and self.width < 1.4 * self.height
 
 
@@ -107,6 +122,27 @@ def version_of(board: Map) -> str:
 
 def with_marker(view: MapView, board: Map, space: Space, name: str) -> MapView:
     return replace(view, markers=(*view.markers, (*_point(board.grid, space), name)))
+
+
+def with_looks(view: MapView, tokens: Mapping[str, Token], statuses: Mapping[str, Status]) -> MapView:
+    """Each piece with the face and the state that its row has, so that the map cannot tell more than the list."""
+    return replace(view, pieces=tuple(_dressed(p, tokens[p.id], statuses.get(p.id)) for p in view.pieces))
+
+
+@lru_cache(maxsize=4096)
+def _dressed(piece: Piece, token: Token, status: Status | None) -> Piece:
+    if status is None:
+        return replace(piece, token=token)
+    bars = [
+        Bar(sum(cell.on for cell in track.cells), len(track.cells), track.tone)
+        if track.percent is None
+        else Bar(ceil(track.percent / 20), 5, track.tone)
+        for track in status.tracks
+    ]
+    # Someone unhurt needs no bar to say so.
+    shown = [bar for bar in bars if bar.size and (len(bars) > 1 or bar.lit < bar.size)]
+    conditions = tuple(tag.text for tag in status.tags if tag.tone != "muted")
+    return replace(piece, token=token, bars=tuple(shown), conditions=conditions)
 
 
 def terrain_of(board: Map) -> TerrainView:

@@ -22,6 +22,7 @@ from tracker.queries.amending import Amending, amending
 from tracker.queries.in_progress import InProgress, Question, in_progress
 from tracker.queries.maps import Overlay, overlay_of
 from tracker.queries.selected import Selected, selected_card
+from tracker.queries.several import Several, several_card, with_click
 from tracker.queries.table import FightView
 from tracker.queries.turn import Turn, actions_for, aimed, turn_of
 from tracker.rulesets.base.game import Game
@@ -51,6 +52,7 @@ class GmPanel(Panel):
     # The roll that ended the fight, if one did.
     last_result: Story | None
     amending: Amending | None
+    several: Several | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +65,11 @@ class SeatPanel(Panel):
     own_cards: tuple[tuple[str, str, tuple[Field, ...]], ...]
     end_turn_label: str = "End turn"
 
+    @property
+    def is_composing(self) -> bool:
+        is_asked = bool(self.in_progress or self.rolls_owed)
+        return self.sheet_open and not is_asked and self.turn is not None and self.turn.actions.composer is not None
+
 
 def gm_panel(encounter: Encounter, draft: DraftFields, result: Story | None, picked: Collection[str] = ()) -> GmPanel:
     """`picked` names the fields of the draft that have only just been set."""
@@ -72,7 +79,7 @@ def gm_panel(encounter: Encounter, draft: DraftFields, result: Story | None, pic
         posted = posted.about({"target": posted.target, "weapon": posted.weapon}, picked)
     amended = amending(encounter, posted)
     # While an attack is being amended, the draft is about that attack and not the next.
-    draft = game.presenter.draft_type({} if posted.amend else posted)
+    draft = with_click(game.presenter.draft_type({} if posted.amend else posted), picked)
     actor = fight.find(draft.actor) or game.presenter.interrupter(fight) or fight.find(fight.current)
     panel = _panel(encounter, fight, None, actor, draft, result, picked)
     draft = Draft(panel.draft)
@@ -81,8 +88,9 @@ def gm_panel(encounter: Encounter, draft: DraftFields, result: Story | None, pic
     just_hit = fight.find(actor.last_target) if actor and result else None
     asked_for = fight.find(draft.selected) or fight.find(draft.target)
     selected = asked_for or fight.find(next(iter(panel.targets), None)) or just_hit or actor
-    if selected and selected is not actor and not panel.targets:
-        panel = replace(panel, targets=(selected.id,))
+    aimed_at = fight.find(draft.target) or just_hit
+    if aimed_at and not panel.targets:
+        panel = replace(panel, targets=(aimed_at.id,))
     over = fight.phase == "ended"
     return GmPanel(
         **vars(panel),
@@ -92,6 +100,7 @@ def gm_panel(encounter: Encounter, draft: DraftFields, result: Story | None, pic
         fight_controls=() if over else game.presenter.fight_controls(fight, draft),
         last_result=result if over else None,
         amending=amended,
+        several=several_card(game, fight, draft) if draft.several and not over else None,
     )
 
 

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from tracker.analysis.objections import rules_broken
 from tracker.controls.actions import Actions, Composer
+from tracker.controls.compact import compacted
 from tracker.controls.draft import ABOUT, Draft, switch
 from tracker.controls.parts import Button, Field, request_for
 from tracker.engine.command import Command
@@ -20,6 +21,9 @@ from tracker.engine.visibility import Viewer
 from tracker.queries.board import Card, card_of
 from tracker.queries.in_progress import Question
 from tracker.rulesets.base.game import Game
+
+CHIPS_IN_THE_DOCK = 5
+CHIPS_ON_A_PHONE = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,14 +46,15 @@ class Turn:
     result: Story | None
     # It fell in its own turn, so all that is left is to end that.
     is_over: bool = False
+    target: Card | None = None
 
 
 def aimed(fight: AnyFight, actor: Combatant | None, draft: Draft, picked: Collection[str]) -> Draft:
-    """A click on an enemy who is standing makes it the target. A click on anyone else only brings up their card."""
+    """A tap on the token of an enemy who is standing makes it the target. Any other click only brings up a card."""
     if "selected" not in picked:
         return type(draft)({**draft, "selected": draft.target}) if "target" in picked else draft
     clicked = fight.find(draft.selected)
-    if "target" not in picked and actor and clicked and clicked.able and clicked.side != actor.side:
+    if {"target", "looking"}.isdisjoint(picked) and actor and clicked and clicked.able and clicked.side != actor.side:
         return type(draft)({**draft, "target": clicked.id})
     return draft
 
@@ -82,7 +87,11 @@ def turn_of(
     if launch and actions.composer and actions.composer.odds and not (launch.refused or draft.friendly_fire):
         friends = [c.called for c in fight.combatants if c.id in actions.composer.targets and c.side == actor.side]
         launch = Launch(friends=", ".join(friends)) if friends else launch
+    if composer and (fight.map or not viewer.gm):
+        composer = compacted(composer, draft, CHIPS_IN_THE_DOCK if viewer.gm else CHIPS_ON_A_PHONE, shows_fixed=viewer.gm)
+    target = fight.find(composer.targets[0]) if composer and composer.targets else None
     return Turn(
+        target=card_of(game, fight, target, viewer) if target and not viewer.gm else None,
         card=card_of(game, fight, actor, viewer),
         out_of_turn=actor.id != fight.current,
         actions=replace(actions, composer=composer),

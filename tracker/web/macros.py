@@ -28,17 +28,29 @@ from tracker.web import fields
 HTMX_CONFIG = json.dumps(
     {
         "includeIndicatorCSS": False,
-        "morphIgnore": ["data-htmx-powered", "open", "data-targeted"],
+        "morphIgnore": ["data-htmx-powered", "open", "data-targeted", "data-picked"],
         "noSwap": [204, 304, "4xx", "5xx"],
         "history": "reload",
         "defaultSettleDelay": 0,
     }
 )
 # By a page's script: the modules that it needs, so that the browser can ask for them all at once.
-_PLAYING = ("board", "requests", "notice", "working", "controls", "dice", "keys", "map-view", "map-play")
+_PLAYING = (
+    "board",
+    "requests",
+    "notice",
+    "working",
+    "controls",
+    "dice",
+    "keys",
+    "map-view",
+    "map-play",
+    "terms",
+    "theme",
+)
 IMPORTED_BY = {
-    "gm": (*_PLAYING, "dialogs", "reorder", "uploads"),
-    "seat": (*_PLAYING, "alerts"),
+    "gm": (*_PLAYING, "dialogs", "order", "column", "hints", "reorder", "uploads"),
+    "seat": (*_PLAYING, "alerts", "cards", "order"),
     "table": ("board", "requests", "notice", "working", "map-view"),
 }
 
@@ -47,7 +59,7 @@ _CACHED = {
     "parts/controls": ("button", "chip", "menu", "box", "tag", "span", "term", "field"),
     "parts/icons": ("icon",),
     "parts/sheets": ("sheetlayout",),
-    "parts/combatants": ("token", "status", "row"),
+    "parts/combatants": ("token", "status", "row", "folded"),
     "parts/log": ("dice", "roll", "odds", "result", "last_roll", "log_line", "logged"),
     "parts/map": ("piece",),
 }
@@ -87,7 +99,7 @@ def page(request: HttpRequest, file: str, **context: Any) -> HttpResponse:
 def _drawn(name: str, value: Hashable) -> bytes:
     """As UTF-8, since one curly quote doubles the size of a str."""
     html = draw(_FILE_OF[name], name, value)
-    return (separable(html) if name in ("row", "piece") else html).encode()
+    return (separable(html) if name in ("row", "folded", "piece") else html).encode()
 
 
 def part(name: str, value: Hashable) -> Markup:
@@ -100,7 +112,12 @@ def each(name: str, values: Iterable[Hashable]) -> Markup:
 
 def parts(values: Iterable[Hashable]) -> Markup:
     """Each by the macro that is named for its class."""
-    return Markup(b" ".join([_drawn(type(value).__name__.lower(), value) for value in values]).decode())
+    return Markup(b" ".join([_drawn(_macro_for(type(value)), value) for value in values]).decode())
+
+
+@cache
+def _macro_for(kind: type) -> str:
+    return kind.__name__.lower().removeprefix("order")
 
 
 def separable(html: str) -> Markup:

@@ -7,11 +7,11 @@ from django.core.files.base import ContentFile
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 _EVERY_PAGE = ("tokens", "parts", "faces", "sheets", "games/flashpoint")
-SEAT_STYLES = (*_EVERY_PAGE, "seat", "map", "actions", "seat-actions")
+SEAT_STYLES = (*_EVERY_PAGE, "order", "seat", "map", "actions", "seat-actions")
 STYLES = {
     "seat": SEAT_STYLES,
-    "gm": (*_EVERY_PAGE, "forms", "actions", "map", "gm"),
-    "table": (*_EVERY_PAGE, "map", "table"),
+    "gm": (*_EVERY_PAGE, "forms", "order", "actions", "map", "gm", "dock"),
+    "table": (*_EVERY_PAGE, "order", "map", "table"),
     "records": (*_EVERY_PAGE, "forms", "records", "chronicle", "analysis"),
 }
 

@@ -5,6 +5,7 @@ from tracker.web.views import (
     accounts,
     backups,
     campaigns,
+    cards,
     chronicle,
     codes,
     deleting,
@@ -25,6 +26,7 @@ from tracker.web.views import (
     portraits,
     roster,
     seats,
+    several,
     transfer,
 )
 
@@ -134,6 +136,9 @@ urlpatterns = [
     path("encounters/<int:pk>/face/<slug:uid>/", portraits.for_gm, name="fight-face"),
     path("play/<int:pk>/face/<slug:uid>/", portraits.for_seat, name="seat-face"),
     path("table/<slug:token>/face/<slug:uid>/", portraits.for_table, name="table-face"),
+    path("play/<int:pk>/card/<slug:who>/", cards.for_seat, name="seat-card"),
+    path("campaigns/<int:pk>/as-player/card/<slug:who>/", cards.as_player, name="as-player-card"),
+    path("encounters/<int:pk>/several/<str:who>/condition/", several.add_effect, name="effect-several"),
     path("encounters/<int:pk>/quick-foe/", foes.quick, name="quick-foe"),
     path("campaigns/<int:pk>/tablet/", codes.tablet, name="tablet"),
     path("campaigns/<int:pk>/join-code/", codes.switch_join_code, name="join-code-switch"),

@@ -15,6 +15,7 @@ MOST_VALUE = 3
 
 class AddEffect(Command):
     internal: ClassVar[bool] = True
+    for_several: ClassVar[bool] = True
     kind: Literal["add-effect"] = "add-effect"
     who: str
     id: str

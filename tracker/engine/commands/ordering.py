@@ -48,6 +48,20 @@ class SetInitiative(Command):
                 play.say("set", member, f"’s initiative is set to {self.total}.")
 
 
+class SetRerolling(Command):
+    kind: Literal["set-rerolling"] = "set-rerolling"
+    on: bool
+
+    def run(self, play: AnyPlay) -> None:
+        initiative_of(play)
+        words = "rolled again each round" if self.on else "kept from round to round"
+        if play.fight.rerolls_initiative == self.on:
+            play.refuse(f"Initiative is already {words}.")
+        play.fight = replace(play.fight, rerolls_initiative=self.on)
+        play.label = f"having initiative {words}"
+        play.say("rerolling", f"Initiative is now {words}.", private=play.fight.phase == "preparing")
+
+
 def lookalikes(fight: AnyFight, combatant: Combatant) -> list[Combatant]:
     return [c for c in fight.combatants if c is not combatant and (c.stem, c.side) == (combatant.stem, combatant.side)]
 
@@ -125,4 +139,4 @@ class GiveTurn(Command):
         start_turn(play, combatant)
 
 
-COMMANDS: tuple[type[Command], ...] = (Reorder, SetInitiative, Group, Hold, StepIn, GiveTurn)
+COMMANDS: tuple[type[Command], ...] = (Reorder, SetInitiative, SetRerolling, Group, Hold, StepIn, GiveTurn)

@@ -11,6 +11,7 @@ from tracker.engine.visibility import PLAYERS
 
 
 class Hide(Command):
+    for_several: ClassVar[bool] = True
     kind: Literal["hide"] = "hide"
     who: str
     hidden: bool

@@ -29,19 +29,29 @@ class InitiativeOrder(TurnOrder):
         return sorted(waiting, key=lambda c: (c.holding, not c.begun))
 
     def upcoming(self, fight: AnyFight) -> Combatant | None:
-        return next((c for c in (*self._queue(fight), *fight.combatants) if self.takes_turns(c)), None)
+        next_round = () if fight.rerolls_initiative else fight.combatants
+        return next((c for c in (*self._queue(fight), *next_round) if self.takes_turns(c)), None)
 
     def hand_on(self, play: AnyPlay) -> None:
         while play.fight.current is None and play.fight.phase == "running":
             queue = self._queue(play.fight)
             if not queue or play.fight.round == 0:
                 start_round(play)
+                self._roll_again(play)
                 continue
             start_turn(play, queue[0])
             if not self.takes_turns(queue[0]):
                 end_turn(play)
 
-    def roll(self, play: AnyPlay, combatants: list[Combatant]) -> None:
+    def _roll_again(self, play: AnyPlay) -> None:
+        if play.fight.rerolls_initiative and play.fight.round > 1 and play.fight.phase == "running":
+            for combatant in play.combatants:
+                play.put(replace(combatant, initiative=None))
+            # By arrival, so that a group's roll has the same key whatever the last order was.
+            play.fight = replace(play.fight, combatants=tuple(sorted(play.combatants, key=lambda c: c.joined)))
+            self.roll(play, unrolled(play.combatants), by_app=True)
+
+    def roll(self, play: AnyPlay, combatants: list[Combatant], *, by_app: bool = False) -> None:
         groups = {c.group or c.id: play.fight.group_of(c) for c in combatants}.values()
         rolling = []
         for group in groups:
@@ -50,7 +60,7 @@ class InitiativeOrder(TurnOrder):
                 rolling.append(group)
             for latecomer in (member for member in group if member.initiative is None and total is not None):
                 self.place(play, replace(latecomer, initiative=total))
-        answers = play.together(rolling, lambda group: play.dice(self.prompt(group)))
+        answers = play.together(rolling, lambda group: play.dice(replace(self.prompt(group), automatic=by_app)))
         for group, answer in zip(rolling, answers, strict=True):
             bonus = group[0].initiative_bonus
             total = sum(answer.faces) + bonus

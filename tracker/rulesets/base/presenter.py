@@ -52,6 +52,14 @@ class Presenter(ABC, Generic[F, C]):
         """The GM's controls for setting its state directly."""
         return ()
 
+    def corrections(self, fight: F, combatant: C) -> tuple[Field, ...]:
+        """Those that its own player has."""
+        return ()
+
+    def wounds_for_several(self) -> dict[str, Command]:
+        """By label, with an empty `who`. Each has to be `for_several`."""
+        return {}
+
     def revise(self, fight: F, attack: Command, draft: DraftFields) -> Composer:
         """An attack that has been made, laid out to be changed. With an empty draft it is the same attack.
 
@@ -107,6 +115,14 @@ class Presenter(ABC, Generic[F, C]):
 
     def side_fields(self, fight: F, side: str, viewer: Viewer) -> tuple[Field, ...]:
         return ()
+
+    def scores(self, fight: F) -> dict[str, int]:
+        """By side id, in a game that keeps score."""
+        return {}
+
+    def brief(self, fight: F) -> str:
+        """How this fight is won, for the players."""
+        return ""
 
     def verdict(self, fight: F) -> str:
         return "The fight is over"

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any, Generic
 
 from tracker.engine.command import Command
-from tracker.engine.commands import conditions, flow, mapping, ordering, reserves, roster, secrets
+from tracker.engine.commands import conditions, flow, mapping, ordering, reserves, roster, secrets, several, skipping
 from tracker.engine.copying import replace
 from tracker.engine.documents import Format, Frozen, Json
 from tracker.engine.maps.grids import Space
@@ -67,7 +67,7 @@ class Ruleset(Generic[F, C]):
     def command_types(self) -> dict[str, type[Command]]:
         shared = (
             command
-            for module in (roster, flow, ordering, reserves, conditions, mapping, secrets)
+            for module in (roster, flow, ordering, reserves, conditions, mapping, secrets, several, skipping)
             for command in module.COMMANDS
         )
         return {command.model_fields["kind"].default: command for command in (*shared, *self.commands)}

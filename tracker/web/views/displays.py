@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 
 from tracker.live.asgi import hand_off
 from tracker.live.hub import Feed
+from tracker.queries.display import display_of
 from tracker.queries.players import player_screen
 from tracker.queries.table import Table
 from tracker.web import access, macros
@@ -25,8 +26,9 @@ def as_player_stream(request: HttpRequest, pk: int) -> HttpResponse:
 
 def table_page(request: HttpRequest, token: str) -> HttpResponse:
     campaign = access.displayed_campaign(token)
-    screen = player_screen(Table(campaign.pk), None, access.opened_fight(request, campaign))
-    return macros.page(request, "table/page", screen=screen)
+    return macros.page(
+        request, "table/page", display=display_of(Table(campaign.pk), access.opened_fight(request, campaign))
+    )
 
 
 def table_stream(request: HttpRequest, token: str) -> HttpResponse:
@@ -36,6 +38,6 @@ def table_stream(request: HttpRequest, token: str) -> HttpResponse:
     def board(table: Table) -> str | None:
         if table.campaign.display_token != token or table.campaign.archived:
             return None
-        return macros.draw("table/board", "whole", player_screen(table, None, opened))
+        return macros.draw("table/board", "whole", display_of(table, opened))
 
     return hand_off(request, Feed(campaign.pk, ("table", token, opened), board))

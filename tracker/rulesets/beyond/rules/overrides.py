@@ -1,6 +1,6 @@
 """The GM setting Beyond's state directly."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -23,6 +23,7 @@ STATE_NAMES: dict[State, str] = {
 
 
 class SetWound(Command):
+    for_several: ClassVar[bool] = True
     kind: Literal["set-wound"] = "set-wound"
     who: str
     wound: Wound
@@ -34,6 +35,15 @@ class SetWound(Command):
         play.label = f"setting {fighter.called} to {self.wound.label}"
         play.put(at_step(fighter, self.wound, play.fight.settings.dying_clock))
         play.say_of_health("set", fighter, f" is set by the GM: {fighter.wound.label} → ", named(self.wound))
+
+
+class Worsen(Command):
+    for_several: ClassVar[bool] = True
+    kind: Literal["worsen"] = "worsen"
+    who: str
+
+    def run(self, play: BeyondPlay) -> None:
+        SetWound(who=self.who, wound=Wound(min(play.get(self.who).wound + 1, Wound.DOWN))).run(play)
 
 
 class SetState(Command):

@@ -12,7 +12,7 @@ from tracker.rulesets.beyond.rules.attack import Attack
 from tracker.rulesets.beyond.rules.checks import Interact
 from tracker.rulesets.beyond.rules.damage import at_step, named
 from tracker.rulesets.beyond.rules.movement import MoveCarefully, Run, Walk, move_on_map
-from tracker.rulesets.beyond.rules.overrides import SetDown, SetState, SetWound, SetZeroG
+from tracker.rulesets.beyond.rules.overrides import SetDown, SetState, SetWound, SetZeroG, Worsen
 from tracker.rulesets.beyond.rules.sheets import Condition, Wound
 from tracker.rulesets.beyond.rules.state import BeyondFight, BeyondPlay, Fighter
 from tracker.rulesets.beyond.rules.turns import Aim, Assist, Recover, Stabilise, TakeCover
@@ -26,7 +26,7 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
     hides_foes_numbers = True
     commands = (
         Attack, Aim, Assist, TakeCover, Recover, Stabilise, Interact, Walk, Run, MoveCarefully,
-        SetWound, SetDown, SetState, SetZeroG,
+        SetWound, SetDown, SetState, SetZeroG, Worsen,
     )  # fmt: skip
 
     combatant_type = Fighter

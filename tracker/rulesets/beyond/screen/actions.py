@@ -13,6 +13,8 @@ from tracker.rulesets.beyond.rules.turns import Action, Aim, Assist, Recover, St
 from tracker.rulesets.beyond.screen.draft import BeyondDraft
 from tracker.rulesets.beyond.screen.rolls import compose_attack, compose_interact
 
+ICONS = {"Attack": "crosshair", "Aim": "target", "Take cover": "shield", "Assist": "hand", "Move": "footprints"}
+
 
 def actions(fight: BeyondFight, actor: Fighter, draft: BeyondDraft, viewer: Viewer) -> Actions:
     cannot_act = Action(kind="", actor=actor.id).objection(fight, actor)
@@ -23,7 +25,12 @@ def actions(fight: BeyondFight, actor: Fighter, draft: BeyondDraft, viewer: View
     def at_once(label: str, key: str, command: type[TurnCommand], *, folded: bool = False) -> Button:
         built = command.model_validate({"actor": actor.id})
         return Button(
-            label=label, key=key, request=request_for(built), why_not=built.objection(fight, actor), folded=folded
+            label=label,
+            key=key,
+            request=request_for(built),
+            why_not=built.objection(fight, actor),
+            folded=folded,
+            icon=ICONS.get(label, ""),
         )
 
     def composed(label: str, key: str, *, folded: bool = False) -> Button:
@@ -35,6 +42,7 @@ def actions(fight: BeyondFight, actor: Fighter, draft: BeyondDraft, viewer: View
             pressed=chosen == action,
             why_not=cannot_act,
             folded=folded and chosen != action,
+            icon=ICONS.get(label, ""),
         )
 
     composer: Composer | None

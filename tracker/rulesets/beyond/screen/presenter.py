@@ -15,7 +15,7 @@ from tracker.rulesets.base.presenter import Presenter
 from tracker.rulesets.beyond.rules.attack import Attack
 from tracker.rulesets.beyond.rules.damage import TONES
 from tracker.rulesets.beyond.rules.dice import shift_name
-from tracker.rulesets.beyond.rules.overrides import STATE_NAMES, SetDown, SetState, SetWound, SetZeroG
+from tracker.rulesets.beyond.rules.overrides import STATE_NAMES, SetDown, SetState, SetWound, SetZeroG, Worsen
 from tracker.rulesets.beyond.rules.sheets import Condition, Settings, Sheet, WeaponStats, Wound
 from tracker.rulesets.beyond.rules.state import BeyondFight, DownKind, Fighter
 from tracker.rulesets.beyond.screen.actions import actions
@@ -95,6 +95,9 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
         )
         wound = Field("Wound", self.status(fight, combatant, GM).steps)
         return wound, Field("State", states) if combatant.able else Field("Down", kinds)
+
+    def wounds_for_several(self) -> dict[str, Command]:
+        return {"One step worse": Worsen(who=""), **{step.label: SetWound(who="", wound=step) for step in Wound}}
 
     def shift_name(self, value: int) -> str:
         return shift_name(value)

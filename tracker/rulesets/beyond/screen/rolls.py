@@ -58,7 +58,7 @@ def compose_attack(fight: BeyondFight, actor: Fighter, draft: BeyondDraft, viewe
             Field(
                 "Target", (*who, *_career_menu(actor, plan), *([Tag("Heavy", "hurt")] if weapon.stats.heavy else []))
             ),
-            *([Field("Range", _band_chips(sight, scope))] if ranged else []),
+            *([Field("Range", _band_chips(sight, scope), one_of=True)] if ranged else []),
             Field("Situation", tuple(usual)),
             Field("Also", tuple(rare), folded=True),
             *([Field("GM’s word", _gms_word(attack), folded=True)] if viewer.gm else []),

@@ -48,7 +48,7 @@ class FlashpointRules(Ruleset[Match, Model]):
         dice.EnterCommandDice, dice.RerollDie, dice.KeepDie, dice.MarkDie, dice.SpecialOrder, dice.SecondModel, dice.GoFirst,
         gear.TakeItem, gear.DropItem, gear.Auxiliary, gear.Heal, gear.RaiseBarrier, gear.PlaceMarker, gear.RemoveMarker,
         scoring.Score, scoring.SetScenario,
-        overrides.SetHealth, overrides.SetShields, overrides.SetState, overrides.SetLevel,
+        overrides.SetHealth, overrides.SetShields, overrides.SetState, overrides.SetLevel, overrides.DealWound,
     )  # fmt: skip
 
     combatant_type = Model

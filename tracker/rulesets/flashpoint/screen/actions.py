@@ -23,6 +23,7 @@ from tracker.rulesets.flashpoint.screen.draft import FlashpointDraft
 from tracker.rulesets.flashpoint.screen.shots import compose_shot, ready_gun
 
 BUDGET = (Tag("2 short actions or 1 long", "good"), Tag("1 short action left", "good"), Tag("No action left"))
+ICONS = {"attack": "crosshair", "assault": "swords", "move": "footprints"}
 
 
 def actions(fight: Match, actor: Model, draft: FlashpointDraft, *, offer_defence_dice: bool) -> Actions:
@@ -39,7 +40,14 @@ def actions(fight: Match, actor: Model, draft: FlashpointDraft, *, offer_defence
         )
 
     def composed(label: str, key: str, action: str, why_not: str | None) -> Button:
-        return Button(label=label, key=key, draft=drafting(action=action), pressed=chosen == action, why_not=why_not)
+        return Button(
+            label=label,
+            key=key,
+            draft=drafting(action=action),
+            pressed=chosen == action,
+            why_not=why_not,
+            icon=ICONS.get(action, ""),
+        )
 
     spaces = reach(fight, actor)
     free_shot = not WeaponAction(kind="", actor=actor.id, by_die=True).objection(fight, actor)

@@ -15,6 +15,7 @@ from tracker.rulesets.flashpoint.rules.keywords import abilities_of
 from tracker.rulesets.flashpoint.rules.movement import steps_to
 from tracker.rulesets.flashpoint.rules.state import Match, Model, Owed
 from tracker.rulesets.flashpoint.screen.attacks import NO_TARGET, extra_dice, plan_summary, target_and_weapon
+from tracker.rulesets.flashpoint.screen.cards import terms
 from tracker.rulesets.flashpoint.screen.draft import FlashpointDraft
 
 
@@ -76,7 +77,7 @@ def _pick_way(fight: Match, actor: Model, target: Model, draft: FlashpointDraft)
     allowed = [words for words, (_, objection) in ways.items() if not objection] or list(ways)[:1]
     chosen = draft.how if draft.how in allowed else allowed[0]
     chips = tuple(Chip(label=words, on=words == chosen, draft=drafting(how=words)) for words in allowed)
-    return ways[chosen][0], Field("How", chips)
+    return ways[chosen][0], Field("How", chips, one_of=True)
 
 
 def lay_out_assault(fight: Match, actor: Model, draft: FlashpointDraft, assault: Assault, targets: Menu) -> Composer:
@@ -93,7 +94,11 @@ def lay_out_assault(fight: Match, actor: Model, draft: FlashpointDraft, assault:
 
     who = (targets, Span("with", "muted"), weapon_menu(blades(actor), weapon), Tag(f"AP {weapon.stats.ap}"))
     return Composer(
-        fields=(Field("Target", who), Field("Fight", chips(plan.attack)), Field("Survive", chips(plan.defence))),
+        fields=(
+            Field("Target", (*who, *terms(fight, weapon.stats.keywords))),
+            Field("Fight", chips(plan.attack)),
+            Field("Survive", chips(plan.defence)),
+        ),
         summary=plan_summary(plan),
         odds=plan.forecast().odds(),
         command=assault,

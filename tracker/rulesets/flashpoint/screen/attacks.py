@@ -17,6 +17,7 @@ from tracker.rulesets.flashpoint.rules.opposed_rolls import MOST_EXTRA_DICE, use
 from tracker.rulesets.flashpoint.rules.plan import Plan
 from tracker.rulesets.flashpoint.rules.shooting import Shot
 from tracker.rulesets.flashpoint.rules.state import Arm, Match, Model
+from tracker.rulesets.flashpoint.screen.cards import terms
 from tracker.rulesets.flashpoint.screen.draft import LEVELS, FlashpointDraft
 
 NO_TARGET = (Span("No enemy is on the table.", "muted"),)
@@ -34,7 +35,7 @@ def gun_parts(fight: Match, actor: Model, guns: Sequence[Arm], gun: Arm) -> tupl
     left = uses_left(fight, actor, gun)
     if left is not None:
         parts.append(Tag(f"{count(left, 'use')} left", "warn"))
-    return tuple(parts)
+    return *parts, *terms(fight, gun.stats.keywords)
 
 
 def target_and_weapon(fight: Match, attack: Shot | Assault, weapons: Sequence[Arm]) -> tuple[Model, Arm]:
@@ -66,6 +67,7 @@ def _sides_dice(fight: Match, side: str, field: str, drafted: int | None) -> tup
         Chip(
             label=f"Spend {fight.side_name(side)}’s +1 Die",
             on=n < chosen,
+            likely=n == 0 and field == "attack_dice",
             draft=drafting(**{field: str(n if n < chosen else n + 1)}),
         )
         for n in range(held)

@@ -11,7 +11,7 @@ from tracker.rulesets.flashpoint.rules.free_actions import Waive, move_owed, rem
 from tracker.rulesets.flashpoint.rules.gear import PlaceMarker, RemoveMarker
 from tracker.rulesets.flashpoint.rules.keywords.items import DropWall
 from tracker.rulesets.flashpoint.rules.movement import Advance, FreeAdvance
-from tracker.rulesets.flashpoint.rules.scenarios import SCENARIOS
+from tracker.rulesets.flashpoint.rules.scenarios import SCENARIOS, Scenario
 from tracker.rulesets.flashpoint.rules.scoring import Score, SetScenario, describe, playing_sides
 from tracker.rulesets.flashpoint.rules.state import Marker, Match
 from tracker.rulesets.flashpoint.screen.draft import FlashpointDraft
@@ -24,16 +24,26 @@ KILLS = (
 
 
 def situation(match: Match, viewer: Viewer) -> tuple[Part, ...]:
-    scores = [(match.side_name(side), match.team(side).score) for side in playing_sides(match)]
-    if len(scores) == 2:
-        score = "{} {} : {} {}".format(*scores[0], *reversed(scores[1]))
-    else:
-        score = " · ".join(f"{name} {points}" for name, points in scores)
-    return (
-        *([] if match.phase == "preparing" else [Span(score, "accent")]),
-        Tag(describe(match.scenario)),
-        *(_unfinished_set_up(match) if viewer.gm else ()),
-    )
+    return Tag(describe(match.scenario)), *(_unfinished_set_up(match) if viewer.gm else ())
+
+
+def brief(scenario: Scenario) -> str:
+    kills = {
+        "score": "Each kill scores 1.",
+        "vip": "Only killing the enemy’s VIP scores.",
+        "nothing": "Kills do not score.",
+    }
+    sentences = [
+        f"{scenario.name}.",
+        f"The first side to {scenario.target} wins." if scenario.target else "",
+        kills[scenario.kills],
+        f"The table judges what scores: tap “+1 {scenario.objective}” under your side." if scenario.objective else "",
+        f"After round {scenario.last_round}, the higher score wins." if scenario.last_round else "",
+        "A dead model returns on its next activation."
+        if scenario.respawns is None
+        else f"Each side has {count(scenario.respawns, 'respawn')}, and loses when it has no model left.",
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def _unfinished_set_up(match: Match) -> tuple[Tag, ...]:

@@ -1,6 +1,6 @@
 """How Flashpoint's models and records look on screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from tracker.controls.actions import Actions, Composer, Tap
@@ -23,7 +23,16 @@ from tracker.rulesets.flashpoint.rules.forced_moves import Fall
 from tracker.rulesets.flashpoint.rules.free_actions import reminder
 from tracker.rulesets.flashpoint.rules.gear import DropItem, TakeItem
 from tracker.rulesets.flashpoint.rules.keywords import ITEMS, by_hand
-from tracker.rulesets.flashpoint.rules.overrides import STATE_NAMES, SetHealth, SetLevel, SetShields, SetState
+from tracker.rulesets.flashpoint.rules.overrides import (
+    POSTURES,
+    STATE_NAMES,
+    DealWound,
+    SetHealth,
+    SetLevel,
+    SetShields,
+    SetState,
+    State,
+)
 from tracker.rulesets.flashpoint.rules.scoring import outcome, playing_sides, verdict, winner
 from tracker.rulesets.flashpoint.rules.sheets import Settings, Sheet, WeaponStats
 from tracker.rulesets.flashpoint.rules.state import Match, Model
@@ -84,20 +93,17 @@ class FlashpointPresenter(Presenter[Match, Model]):
     def sheet_layout(self, fight: Match, combatant: Model) -> SheetLayout:
         return cards.layout(fight, combatant)
 
-    def overrides(self, fight: Match, combatant: Model) -> tuple[Field, ...]:
-        def numbers(value: int, most: int, setter: Callable[[int], Command]) -> tuple[Chip, ...]:
-            return tuple(Chip(label=str(n), on=n == value, request=request_for(setter(n))) for n in range(most + 1))
+    def corrections(self, fight: Match, combatant: Model) -> tuple[Field, ...]:
+        postures = [Field("State", _state_chips(combatant, POSTURES))] if combatant.able else []
+        return *_track_fields(combatant), *postures
 
-        who, sheet = combatant.id, combatant.sheet
-        states = tuple(
-            Chip(label=name, on=on, request=request_for(SetState(who=who, state=state, on=not on)))
-            for state, name in STATE_NAMES.items()
-            for on in [bool(getattr(combatant, state))]
-        )
-        shields = Field("Shields", numbers(combatant.shields, sheet.shields, lambda n: SetShields(who=who, shields=n)))
-        health = Field("Health", numbers(combatant.health_left, sheet.health, lambda n: SetHealth(who=who, left=n)))
+    def wounds_for_several(self) -> dict[str, Command]:
+        return {"1 wound": DealWound(who=""), "Pinned": SetState(who="", state="pinned", on=True)}
+
+    def overrides(self, fight: Match, combatant: Model) -> tuple[Field, ...]:
+        who, states = combatant.id, _state_chips(combatant, STATE_NAMES)
         if not combatant.able:
-            return health, Field("State", states[2:])
+            return *_track_fields(combatant), Field("State", states[len(POSTURES) :])
         levels = tuple(Option(str(n), f"Level {n}") for n in range(MOST_LEVEL + 1))
         level = Menu(
             label="Level",
@@ -107,7 +113,7 @@ class FlashpointPresenter(Presenter[Match, Model]):
             request=request_for(SetLevel(who=who)),
         )
         state = Field("State", (*states, *([level] if combatant.at else [])))
-        return *([shields] if sheet.shields else []), health, state, *self.belongings(fight, combatant)
+        return *_track_fields(combatant), state, *self.belongings(fight, combatant)
 
     def belongings(self, fight: Match, combatant: Model) -> tuple[Field, ...]:
         who = combatant.id
@@ -128,6 +134,12 @@ class FlashpointPresenter(Presenter[Match, Model]):
 
     def situation(self, fight: Match, viewer: Viewer) -> tuple[Part, ...]:
         return match.situation(fight, viewer)
+
+    def scores(self, fight: Match) -> dict[str, int]:
+        return {side: fight.team(side).score for side in playing_sides(fight)}
+
+    def brief(self, fight: Match) -> str:
+        return match.brief(fight.scenario)
 
     def verdict(self, fight: Match) -> str:
         return verdict(fight)
@@ -191,6 +203,24 @@ class FlashpointPresenter(Presenter[Match, Model]):
     def describe_weapon(self, stats: WeaponStats, settings: Settings) -> str:
         reach = "Close combat" if stats.range is None else f"Range {stats.range}"
         return " · ".join([reach, f"AP {stats.ap}", *map(str, stats.keywords)])
+
+
+def _track_fields(model: Model) -> tuple[Field, ...]:
+    def numbers(value: int, most: int, setter: Callable[[int], Command]) -> tuple[Chip, ...]:
+        return tuple(Chip(label=str(n), on=n == value, request=request_for(setter(n))) for n in range(most + 1))
+
+    who, sheet = model.id, model.sheet
+    shields = Field("Shields", numbers(model.shields, sheet.shields, lambda n: SetShields(who=who, shields=n)))
+    health = Field("Health", numbers(model.health_left, sheet.health, lambda n: SetHealth(who=who, left=n)))
+    return (shields, health) if sheet.shields and model.able else (health,)
+
+
+def _state_chips(model: Model, states: Iterable[State]) -> tuple[Chip, ...]:
+    return tuple(
+        Chip(label=STATE_NAMES[state], on=on, request=request_for(SetState(who=model.id, state=state, on=not on)))
+        for state in states
+        for on in [bool(getattr(model, state))]
+    )
 
 
 def _stat_line(sheet: Sheet) -> str:

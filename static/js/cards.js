@@ -1,0 +1,31 @@
+// A tap on a name opens its card, which keeps up with the fight while it is open.
+
+import { beside } from "./stream.js";
+
+export function wireCards() {
+  const dialog = document.getElementById("card");
+  let who, stamp;
+
+  async function load() {
+    const asked = who;
+    stamp = document.body.dataset.stamp;
+    const response = await fetch(beside(`card/${who}/`)).catch(() => null);
+    if (!response || asked !== who) return;
+    // It has left, or has been hidden.
+    if (!response.ok) return dialog.close();
+    await htmx.swap({ text: await response.text(), sourceElement: dialog, target: document.getElementById("card-body"), swap: "outerMorph" });
+    // Not as a modal, which would put a refusal and an owed roll out of reach.
+    if (who && !dialog.open) dialog.show();
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    const row = !target.closest("[hx-post]") && target.closest(".combatant");
+    if (row) {
+      who = row.dataset.combatant;
+      load();
+    } else if (!target.closest("dialog, #notice")) dialog.close();
+  });
+  dialog.addEventListener("close", () => (who = undefined));
+  document.addEventListener("called", () => dialog.close());
+  document.addEventListener("drawn", () => dialog.open && stamp !== document.body.dataset.stamp && load());
+}

@@ -1,0 +1,64 @@
+// The GM's column of log, card and notes. With no map, the card is under the action instead.
+
+const page = document.body;
+const hasMap = () => Boolean(document.getElementById("map-pieces").dataset.version);
+const turn = () => document.getElementById("panel").dataset.turnToken;
+// The turn in which a click brought the card up. The log comes back after it.
+let lookedIn;
+
+function fold(folded) {
+  page.toggleAttribute("data-folded", folded);
+  document.getElementById("fold-column").setAttribute("aria-expanded", !folded);
+}
+
+function show(pane) {
+  page.dataset.pane = pane;
+  for (const tab of document.querySelectorAll("button[data-pane]")) tab.setAttribute("aria-pressed", tab.dataset.pane === pane);
+}
+
+function open(pane) {
+  if (pane === "card" && !hasMap()) return;
+  show(pane);
+  fold(false);
+}
+
+function arrange() {
+  const [details, place] = [document.getElementById("details"), document.querySelector(hasMap() ? "#panes" : ".middle")];
+  if (details.parentElement !== place) place.append(details);
+  if (page.dataset.pane === "card" && (!hasMap() || (lookedIn && lookedIn !== turn()))) show("log");
+  if (lookedIn !== turn()) lookedIn = undefined;
+}
+
+// Whoever has scrolled back to an older line is brought up to date by the next turn.
+function followTheLog() {
+  let last = turn();
+  document.addEventListener("drawn", () => {
+    if (last !== turn()) document.getElementById("log-lines").scrollTop = 0;
+    last = turn();
+  });
+}
+
+export function wireColumn() {
+  fold(Boolean(localStorage.getItem("folded")));
+  document.addEventListener("drawn", arrange);
+  followTheLog();
+  document.addEventListener("click", ({ target }) => {
+    const tab = target.closest("button[data-pane]");
+    if (tab || target.id === "to-card") {
+      lookedIn = undefined;
+      open(tab?.dataset.pane ?? (page.dataset.pane === "card" ? "log" : "card"));
+    } else if (target.closest("[hx-post]")?.matches(".combatant, #select-several")) {
+      if (page.dataset.pane !== "card") lookedIn = turn();
+      open("card");
+    } else if (target.closest("#fold-column")) {
+      fold(!page.hasAttribute("data-folded"));
+      localStorage.setItem("folded", page.hasAttribute("data-folded") ? "on" : "");
+    }
+  });
+  htmx.registerExtension("several", {
+    htmx_config_request(control, { ctx }) {
+      const { ctrlKey, metaKey, shiftKey } = ctx.sourceEvent ?? {};
+      if (control.matches(".combatant") && (ctrlKey || metaKey || shiftKey)) ctx.request.body.set("pick.several", "on");
+    },
+  });
+}

@@ -1,0 +1,49 @@
+"""What the table display shows besides the board."""
+
+from dataclasses import dataclass, replace
+
+from tracker.queries.board import Board, OrderRow
+from tracker.queries.in_progress import RollInView, roll_in_view
+from tracker.queries.players import PlayerScreen, displayed, player_screen
+from tracker.queries.table import Table
+
+# More rows than this cannot be read from across a room.
+MOST_ROWS = 24
+
+
+@dataclass(frozen=True, kw_only=True)
+class Display:
+    screen: PlayerScreen
+    rows: tuple[OrderRow, ...] = ()
+    left_out: int = 0
+    upcoming: str = ""
+    rolling: RollInView | None = None
+    # What follows the QR code's address, or None while the GM has it switched off.
+    join_query: str | None = None
+
+
+def display_of(table: Table, opened: int | None) -> Display:
+    screen, encounter = player_screen(table, None, opened), displayed(table, opened)
+    join_query = (
+        (f"?fight={screen.fight}" if opened and screen.fight else "") if table.campaign.shows_join_code else None
+    )
+    if screen.board is None or encounter is None:
+        return Display(screen=screen, join_query=join_query)
+    rows = rows_in_view(screen.board)
+    return Display(
+        screen=screen,
+        # The sides have their headings and dice beside the score.
+        rows=tuple(replace(row, heading="", side_fields=()) for row in rows),
+        left_out=len(screen.board.rows) - len(rows),
+        upcoming=next((row.name for row in rows if row.next), ""),
+        rolling=roll_in_view(encounter),
+        join_query=join_query,
+    )
+
+
+def rows_in_view(board: Board) -> list[OrderRow]:
+    """Now, Next, and those who follow each of them."""
+    rows = board.rows
+    anchors = [position for position, row in enumerate(rows) if row.current or row.next] or [0]
+    nearest = sorted(range(len(rows)), key=lambda position: min((position - each) % len(rows) for each in anchors))
+    return [rows[position] for position in sorted(nearest[:MOST_ROWS])]
