@@ -25,6 +25,16 @@ function openInsteadOfChoosing(event) {
   target.showPicker();
 }
 
+// What More has opened lies over the map.
+function foldEachTurn() {
+  const turn = () => document.getElementById("panel").dataset.turnToken;
+  let last = turn();
+  document.addEventListener("drawn", () => {
+    if (last !== turn()) document.documentElement.removeAttribute("data-unfolded");
+    last = turn();
+  });
+}
+
 export function wireControls() {
   document.addEventListener("keydown", openInsteadOfChoosing);
   let pointing = false;
@@ -35,8 +45,9 @@ export function wireControls() {
   document.addEventListener("click", ({ target, detail }) => {
     if (detail && !target.closest("dialog")) target.closest("button")?.blur();
     const flag = target.closest("[data-toggle]")?.dataset.toggle;
-    if (flag) document.documentElement.toggleAttribute(`data-${flag}`);
+    if (flag && document.documentElement.toggleAttribute(`data-${flag}`)) document.querySelector(".setup .tray")?.scrollIntoView({ block: "nearest" });
   });
+  foldEachTurn();
   document.addEventListener("drawn", markTargets);
   document.addEventListener("drawn", resetFields);
 }

@@ -62,7 +62,11 @@ class Actions:
 
     @property
     def usual_buttons(self) -> tuple[Part, ...]:
-        return tuple(part for part in self.buttons if not (isinstance(part, Button) and part.folded))
+        return tuple(part for part in self.buttons if isinstance(part, Button) and not part.folded)
+
+    @property
+    def menus(self) -> tuple[Part, ...]:
+        return tuple(part for part in self.buttons if not isinstance(part, Button))
 
     @property
     def has_folded(self) -> bool:

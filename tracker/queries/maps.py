@@ -251,7 +251,9 @@ def overlay_of(
 
 
 def _label_point(start: Point, end: Point) -> Point:
-    """Half way along the line, or above both tokens when they are too close to leave room."""
+    """Half way along the line, or just past both tokens when they are too close to leave room."""
     roomy = abs(start[0] - end[0]) >= 4 * UNIT or abs(start[1] - end[1]) >= 2 * UNIT
     y = (start[1] + end[1]) / 2 if roomy else min(start[1], end[1]) - UNIT * 0.8
-    return round((start[0] + end[0]) / 2, 1), round(y, 1)
+    if y < 0:
+        y = max(start[1], end[1]) + UNIT * 0.8
+    return round(max((start[0] + end[0]) / 2, UNIT), 1), round(y, 1)

@@ -22,9 +22,6 @@ from tracker.queries.board import Card, card_of
 from tracker.queries.in_progress import Question
 from tracker.rulesets.base.game import Game
 
-CHIPS_IN_THE_DOCK = 5
-CHIPS_ON_A_PHONE = 3
-
 
 @dataclass(frozen=True, kw_only=True)
 class Launch:
@@ -88,7 +85,7 @@ def turn_of(
         friends = [c.called for c in fight.combatants if c.id in actions.composer.targets and c.side == actor.side]
         launch = Launch(friends=", ".join(friends)) if friends else launch
     if composer and (fight.map or not viewer.gm):
-        composer = compacted(composer, draft, CHIPS_IN_THE_DOCK if viewer.gm else CHIPS_ON_A_PHONE, shows_fixed=viewer.gm)
+        composer = compacted(composer, draft, for_phone=not viewer.gm)
     target = fight.find(composer.targets[0]) if composer and composer.targets else None
     return Turn(
         target=card_of(game, fight, target, viewer) if target and not viewer.gm else None,

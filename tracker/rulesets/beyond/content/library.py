@@ -86,6 +86,7 @@ LIBRARY = Library(
     },
 )
 
+# Tuned so that the forecast gives the party 55 to 75%, with the reserve and without it.
 SAMPLE = Sample(
     campaign="The Long Drift",
     encounter="Boarding the Halcyon",
@@ -93,7 +94,7 @@ SAMPLE = Sample(
         _character(
             "Vesna",
             "player",
-            (2, 1, 2, 1),
+            (2, 1, 2, 3),
             (0, 1, 1, 0),
             "Marine 1, Spacer 1",
             "Gauss carbine",
@@ -103,14 +104,14 @@ SAMPLE = Sample(
         _character(
             "Okoro",
             "player",
-            (1, 2, 1, 1),
+            (1, 2, 2, 3),
             (2, 0, 0, 1),
             "Boarding Specialist 2",
             "Boarding axe",
             "Scattergun",
             drawbacks="Bad knee (Noise)",
         ),
-        _character("Juno-7", "player", (1, 0, 1, 2), (0, 1, 2, 0), "Medic 2, Scout 1", "Needle gun", "Shock baton"),
+        _character("Juno-7", "player", (1, 0, 2, 3), (0, 1, 2, 0), "Medic 2, Scout 1", "Needle gun", "Shock baton"),
         _character("Captain Dray", "named", (2, 2, 2, 2), (1, 1, 1, 2), "Pirate 1", "Laser pistol", "Combat knife"),
     ),
     lineup=(
@@ -118,9 +119,9 @@ SAMPLE = Sample(
         SampleEntry("Okoro", "a", spaces=((3, 1),), initiatives=(9,)),
         SampleEntry("Juno-7", "a", spaces=((5, 6),), initiatives=(7,)),
         SampleEntry("Captain Dray", "b", spaces=((15, 3),), initiatives=(11,)),
-        SampleEntry("Raider", "b", copies=4, spaces=((12, 4), (12, 6), (7, 1), (14, 7)), initiatives=(10, 8, 6, 5)),
+        SampleEntry("Raider", "b", copies=3, spaces=((12, 4), (12, 6), (7, 1)), initiatives=(10, 8, 8)),
         SampleEntry("Sniper", "b", hidden=True, spaces=((19, 5),), initiatives=(3,)),
-        SampleEntry("Boarding drone", "b", copies=2, spaces=((20, 0), (20, 1)), due=3),
+        SampleEntry("Boarding drone", "b", spaces=((19, 10),), due=6),
     ),
     map=Map(
         kind="hex",
