@@ -1,4 +1,4 @@
-"""Starts Roundkeeper by the given command, opens a sample fight as the GM and as a player, and fetches their files."""
+"""Starts Roundkeeper by the given command, opens a sample fight as the GM and as a player, and fetches help and files."""
 
 import re
 import subprocess
@@ -12,7 +12,9 @@ browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.re
 
 
 def fetch(path, data=None):
-    return browser.open(urljoin(link, path), data and urlencode(data).encode(), timeout=30).read().decode()
+    return (
+        browser.open(urljoin(link, path), data and urlencode(data).encode(), timeout=30).read().decode(errors="replace")
+    )
 
 
 def submit(path, page, **fields):
@@ -28,9 +30,11 @@ with subprocess.Popen([*command, *flags], cwd=folder, stdout=subprocess.PIPE, te
         phone = submit(join, fetch(join), watch="1")
         assert "Next turn" in fight, fight
         assert "Turn order" in phone, phone
-        files = set(re.findall(r'"(/static/[^"]+)"', home + fight + phone))
+        manual = fetch("/help/")
+        assert 'id="joining"' in fetch("/help/players/"), manual
+        files = set(re.findall(r'"(/static/[^"]+)"', home + fight + phone + manual + fetch("/manifest.webmanifest")))
         assert files, home
-        for path in files:
+        for path in (*files, "/help/?picture=images/gm.png"):
             assert fetch(path), path
     finally:
         server.terminate()

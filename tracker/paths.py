@@ -9,9 +9,10 @@ import platformdirs
 DATA_DIR_VARIABLE = "ROUNDKEEPER_DATA_DIR"
 
 _PACKAGE = Path(__file__).resolve().parent
-# A wheel carries templates/ and static/ inside the package.
+# A wheel carries templates/, static/ and docs/ inside the package.
 CHECKOUT = None if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 ASSETS = CHECKOUT or _PACKAGE / "bundled"
+DOCS = ASSETS / "docs"
 
 
 def data_dir() -> Path:
