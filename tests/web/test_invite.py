@@ -3,8 +3,12 @@ import pytest
 import segno
 from django.urls import reverse
 
+from tests.support.forms import OpenForm
 from tests.support.markup import Markup
+from tests.support.screens import prepare
 from tracker.live import network
+from tracker.services import install, writing
+from tracker.web.addresses import qr_file, qr_markup
 
 
 @pytest.fixture
@@ -53,7 +57,7 @@ def test_the_gm_can_pick_among_the_machines_addresses(gm, beyond, adapters, aske
 def test_with_no_network_there_is_no_qr_code_and_it_says_why(gm, beyond, adapters):
     adapters(lo="127.0.0.1")
     page, _ = invite(gm, beyond)
-    assert "<svg" not in page.html
+    assert "QR code for" not in page.html
     assert "Join a Wi-Fi network" in page.text
 
 
@@ -65,3 +69,76 @@ def test_a_server_kept_off_the_network_says_so_and_its_links_still_work_here(gm,
     assert link.startswith("http://localhost:8742/")
     for_phones = link.replace("localhost", "192.168.1.20")
     assert segno.make(for_phones, error="m").svg_inline(omitsize=True, light="#fff", border=3) in page.html
+
+
+def test_the_gm_link_is_shown_only_once_the_warning_is_accepted(gm, beyond, adapters, client):
+    adapters(lo="127.0.0.1", eth0="10.0.0.5", wlan0="192.168.1.20")
+    page, _ = invite(gm, beyond, address="10.0.0.5")
+    url = next(e["href"] for e in page.having("href") if "/tablet/" in e["href"])
+    warning = gm.get(url).text
+    assert "see every secret and change everything" in warning
+    assert install.gm_key() not in page.html + warning
+    assert "QR code for" not in warning
+    shown = OpenForm.at(gm, url).send()
+    assert qr_markup(f"http://10.0.0.5:80/gm/{install.gm_key()}/") in shown.text
+    assert shown["Cache-Control"] == "no-store"
+    assert client.post(url).status_code == 404
+
+
+def test_with_no_network_the_tablet_gets_no_code(gm, beyond, adapters):
+    adapters(lo="127.0.0.1")
+    page = gm.post(reverse("tablet", args=[beyond.pk])).text
+    assert "Join a Wi-Fi network" in page
+    assert install.gm_key() not in page
+
+
+def test_on_a_clubs_server_the_tablet_signs_in(gm, beyond, hosted):
+    page = gm.post(reverse("tablet", args=[beyond.pk])).text
+    assert qr_markup(f"https://club.example/sign-in/?next=%2Fcampaigns%2F{beyond.pk}%2F") in page
+    assert install.gm_key() not in page
+
+
+def switch(gm, campaign, show):
+    return gm.post(reverse("join-code-switch", args=[campaign.pk]), {"show": show})
+
+
+def code(client, campaign, host="localhost:8742", **query):
+    return client.get(reverse("join-code", args=[campaign.display_token]), query, headers={"host": host})
+
+
+def test_the_display_gets_the_join_code_only_while_it_is_on(gm, beyond, adapters, client):
+    adapters(lo="127.0.0.1", eth0="10.0.0.5", wlan0="192.168.1.20")
+    assert code(client, beyond).status_code == 404
+    for _ in range(2):
+        switch(gm, beyond, "on")
+        assert code(client, beyond).content == qr_file(f"http://192.168.1.20:8742/join/{beyond.player_token}/")
+    # A display that was opened by another of the addresses gives phones that one.
+    other = code(client, beyond, "10.0.0.5:8742")
+    assert other.content == qr_file(f"http://10.0.0.5:8742/join/{beyond.player_token}/")
+    assert (other["Content-Type"], other["Cache-Control"]) == ("image/svg+xml", "no-store")
+    assert (switch(gm, beyond, "").status_code, switch(client, beyond, "off").status_code) == (400, 404)
+    assert code(client, beyond).status_code == 200
+    switch(gm, beyond, "off")
+    assert code(client, beyond).status_code == 404
+
+
+def test_with_no_network_the_display_gets_no_code(gm, beyond, adapters, client):
+    adapters(lo="127.0.0.1")
+    switch(gm, beyond, "on")
+    assert code(client, beyond).status_code == 404
+
+
+def test_the_join_code_is_for_the_displays_fight_while_that_is_played(gm, beyond, hosted, client):
+    played, prepared = prepare(gm, beyond, ("Raider", "b")).start().encounter, prepare(gm, beyond).encounter
+    switch(gm, beyond, "on")
+    link = f"https://club.example/join/{beyond.player_token}/"
+    assert code(client, beyond, fight=played.slug).content == qr_file(f"{link}?fight={played.slug}")
+    assert code(client, beyond, fight=prepared.slug).content == qr_file(link)
+
+
+def test_live_screens_hear_of_the_switch(gm, beyond, monkeypatch, django_capture_on_commit_callbacks):
+    heard = []
+    monkeypatch.setattr(writing, "listeners", [heard.append])
+    with django_capture_on_commit_callbacks(execute=True):
+        switch(gm, beyond, "on")
+    assert heard == [beyond.pk]

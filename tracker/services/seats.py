@@ -143,3 +143,10 @@ def replace_links(campaign: Campaign) -> None:
     with writing(campaign.pk):
         campaign.player_token, campaign.display_token = new_token(), new_token()
         campaign.save(update_fields=["player_token", "display_token"])
+
+
+def show_join_code(campaign: Campaign, *, shown: bool) -> None:
+    """On the table display."""
+    with writing(campaign.pk):
+        campaign.shows_join_code = shown
+        campaign.save(update_fields=["shows_join_code"])
