@@ -30,9 +30,9 @@ def make_venv() -> None:
 
 
 def install(extra: str) -> None:
-    """Install the app's dependencies, and those of one extra, unless this very constraints.txt was installed."""
+    """Install the app's dependencies, and those of one extra, unless they were installed from these very files."""
     constraints = ROOT / "constraints.txt"
-    wanted = hashlib.sha256(constraints.read_bytes()).hexdigest()
+    wanted = hashlib.sha256(constraints.read_bytes() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     stamps = [VENV / (group + ".stamp") for group in ("app", extra) if group]
     if all(stamp.exists() and stamp.read_text() == wanted for stamp in stamps):
         return

@@ -9,7 +9,6 @@ import { wireMapPlay } from "./map-play.js";
 import { wireFolds } from "./order.js";
 import { wireReordering } from "./reorder.js";
 import "./terms.js";
-import "./theme.js";
 
 // A link can open an amendment. A reload should not open it again.
 history.replaceState(null, "", location.pathname);

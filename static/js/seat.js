@@ -8,7 +8,6 @@ import { wireMapPlay } from "./map-play.js";
 import { closeInOn, wireMapView, zoom } from "./map-view.js";
 import { wireFolds } from "./order.js";
 import "./terms.js";
-import "./theme.js";
 
 function showTab(name) {
   if (document.body.dataset.tab === name) return;

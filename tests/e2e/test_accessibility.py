@@ -1,29 +1,16 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.audit import auditing
 from tests.support.room import activate, button, current, log, press, settle
 
 RECORD = ("journal/", "journal/new/", "statistics/", "cards/", "import/")
-WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 
 
 @pytest.fixture
 def audit():
-    """Checks a page as it stands, in both themes."""
-    found, axe = [], Axe()
-
-    def check(page, name):
-        settle(page)
-        for theme in ("dark", "light"):
-            page.emulate_media(color_scheme=theme, reduced_motion="reduce")
-            for violation in axe.run(page, options=WCAG_22_AA).response["violations"]:
-                found.extend(
-                    f"{name}, {theme}: {violation['id']} at {node['target']}" for node in violation["nodes"][:3]
-                )
-
-    yield check
-    assert not found, "\n".join(found)
+    with auditing() as check:
+        yield check
 
 
 def test_the_record_pages(room, audit):

@@ -14,17 +14,25 @@ from tests.support.room import Room, button, press, settle, wait_until_live
 from tests.support.server import ROOT, Server
 
 FAULTS = (Path(__file__).parents[1] / "support/fit.js").read_text(encoding="utf-8")
-WIDE_FONT = """addEventListener("DOMContentLoaded", () => document.head.append(
-    Object.assign(document.createElement("style"), { textContent: '* { font-family: "DejaVu Sans" !important; animation: none !important; transition: none !important }' })))"""
+WIDE_FONT = """addEventListener("DOMContentLoaded", () => {
+    const style = document.head.appendChild(document.createElement("style"));
+    style.textContent = '* { font-family: "DejaVu Sans" !important; animation: none !important; transition: none !important }';
+})"""
 IS_WIDE = """() => {
     const pen = document.createElement("canvas").getContext("2d");
-    const widths = ["serif", "monospace"].map((other) => ((pen.font = `20px "DejaVu Sans", ${other}`), pen.measureText("Wim").width));
-    return widths[0] === widths[1];
+    const width = (fallback) => ((pen.font = `20px "DejaVu Sans", ${fallback}`), pen.measureText("Wim").width);
+    return width("serif") === width("monospace");
 }"""
 # The share of the window that the map has, and that nothing lies over.
 MAP_SHARE = """() => {
     const [map, dock] = ["map", "panel"].map((id) => document.getElementById(id).getBoundingClientRect());
-    return [map.bottom, Math.min(map.bottom, dock.top)].map((bottom) => (map.width * (bottom - map.top)) / (innerWidth * innerHeight));
+    const share = (bottom) => (map.width * (bottom - map.top)) / (innerWidth * innerHeight);
+    return [share(map.bottom), share(Math.min(map.bottom, dock.top))];
+}"""
+LARGEST_SHARE = """(parts) => {
+    const [largest] = parts.toSorted((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight);
+    const isRight = largest.matches("#map") || !document.querySelector("[data-version]");
+    return isRight ? (largest.clientWidth * largest.clientHeight) / (innerWidth * innerHeight) : 0;
 }"""
 LAPTOPS = ((1366, 768), (1920, 1080))
 TABLETS = ((1024, 768), (768, 1024))
@@ -148,6 +156,8 @@ def check_the_display(display, see, size, state):
     expect(rows.filter(has_text="Now")).to_have_count(1)
     expect(rows.filter(has_text="Next")).to_have_count(1)
     expect(display.get_by_text(f"and {size - 24} more")).to_have_count(int(size > 24))
+    largest = display.locator(".arena > :visible").evaluate_all(LARGEST_SHARE)
+    see.faults += [f"display {state}: its map or score has {largest:.0%}"] if largest < 0.2 else []
     see.check(display, f"display {state}", DISPLAYS, ".order .token", "#headline h1")
 
 

@@ -12,14 +12,16 @@ from tracker.web.urls import urlpatterns
 GM, ANY_GM, SEATED, OWNER, EVERYONE = "its GM", "any GM", "any seat", "the model's seat", "whoever has the address"
 AT_THE_TABLE = "its GM or any seat"
 WHO_REACHES = {
-    EVERYONE: "home health sign-in invitation gm-link join table table-stream table-terrain table-picture",
+    EVERYONE: """home health sign-in invitation gm-link join help help-page manifest
+        table table-stream table-terrain table-picture table-face join-code""",
     ANY_GM: "try campaign-new campaign-import account backup",
     SEATED: """seat seat-change seat-stream seat-act seat-screen seat-terrain seat-picture seat-record seat-recap
-        seat-news seat-dismiss""",
-    AT_THE_TABLE: "odds",
+        seat-news seat-dismiss seat-card seat-face""",
+    AT_THE_TABLE: "odds rules",
     OWNER: "seat-pick-up",
-    GM: """campaign campaign-edit campaign-duplicate campaign-archive rules invite seats seat-decide campaign-news
-        as-player as-player-stream as-player-terrain as-player-picture
+    GM: """campaign campaign-edit campaign-duplicate campaign-archive invite seats seat-decide campaign-news
+        as-player as-player-stream as-player-terrain as-player-picture as-player-card as-player-face
+        campaign-face fight-face quick-foe effect-several tablet join-code-switch
         characters character-new character-edit character-duplicate character-archive templates template-new
         weapons weapon-new weapon-edit weapon-duplicate weapon-archive
         encounters encounter-new encounter-edit encounter-duplicate encounter-archive
@@ -51,6 +53,8 @@ def named(*audiences):
 def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoint, visitor, hosted, settings):
     settings.HOSTED = hosted
     assert {pattern.name for pattern in urlpatterns} == named(*WHO_REACHES), "Say here who may reach the new route."
+    flashpoint.pictures.create(uid="portrait", webp=b"webp")
+    flashpoint.characters.filter(name="Spartan MK VII").update(portrait="portrait")
     ended = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b")).start()
     ended.do(End())
     note = flashpoint.journal.create()
@@ -71,6 +75,8 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoin
             "pk": owners.get(first, flashpoint.pk),
             "who": screen["B1"].id,
             "game": "beyond",
+            "name": "manual",
+            "uid": "portrait",
             "note_id": note.pk,
             "slug": ended.encounter.summary.slug,
             "seat_id": blue.seat.pk,
@@ -86,7 +92,9 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoin
     def reached_with(secret):
         return {pattern.name for pattern in urlpatterns if reaches(pattern, secret)}
 
-    its_own = (named(*VISITORS[visitor]) | {"home", "health", "sign-in"}) - ({"backup"} if hosted else HOSTED_ONLY)
+    its_own = (named(*VISITORS[visitor]) | {"home", "health", "sign-in", "help", "help-page", "manifest"}) - (
+        {"backup"} if hosted else HOSTED_ONLY
+    )
     assert reached_with("a-guess") == its_own
     if visitor == "the display":
         assert reached_with(flashpoint.display_token) - its_own == {
@@ -94,6 +102,7 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoin
             "table-stream",
             "table-terrain",
             "table-picture",
+            "table-face",
         }
         assert reached_with(flashpoint.player_token) - its_own == {"join"}
 

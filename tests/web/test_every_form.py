@@ -88,6 +88,8 @@ FORMS = {
     "fight-end": Does(),
     "combatant-edit": Edits({"alias": "Mine"}, rival={"alias": "Theirs"}, other={"ranged": "6", "note": "Lies"}),
     "effect-new": Does({"name": "Dazzled"}),
+    "effect-several": Does({"name": "Dazzled"}),
+    "join-code-switch": Does(on="invite"),
     "pick-up": Does(),
     "forecast": Does(),
     "join": Does({"watch": 1}, by="stranger"),
@@ -108,7 +110,9 @@ ONLY_READ = """home health campaign rules characters templates weapons encounter
     backup campaign-export characters-csv weapons-csv statistics-csv
     fight fight-stream fight-history fight-terrain fight-picture report recap
     as-player as-player-stream as-player-terrain as-player-picture table table-stream table-terrain table-picture
-    seat seat-stream seat-terrain seat-picture seat-record seat-recap seat-news campaign-news"""
+    seat seat-stream seat-terrain seat-picture seat-record seat-recap seat-news campaign-news
+    help help-page manifest join-code tablet seat-card as-player-card
+    campaign-face as-player-face fight-face seat-face table-face"""
 PATTERNS = {pattern.name: pattern.pattern for pattern in urlpatterns}
 
 

@@ -46,7 +46,6 @@ _PLAYING = (
     "map-view",
     "map-play",
     "terms",
-    "theme",
 )
 IMPORTED_BY = {
     "gm": (*_PLAYING, "dialogs", "order", "column", "hints", "reorder", "uploads"),

@@ -98,7 +98,7 @@ class FlashpointPresenter(Presenter[Match, Model]):
         return *_track_fields(combatant), *postures
 
     def wounds_for_several(self) -> dict[str, Command]:
-        return {"1 wound": DealWound(who=""), "Pinned": SetState(who="", state="pinned", on=True)}
+        return {"Deal 1 wound": DealWound(who=""), "Pinned": SetState(who="", state="pinned", on=True)}
 
     def overrides(self, fight: Match, combatant: Model) -> tuple[Field, ...]:
         who, states = combatant.id, _state_chips(combatant, STATE_NAMES)
