@@ -1,104 +1,20 @@
 """Maps and their pictures."""
 
-import warnings
-from collections.abc import Callable
 from dataclasses import replace
-from io import BytesIO
-from math import ceil
 from typing import IO
 
-from PIL import ExifTags, Image, ImageOps
-
-from tracker.engine import limits
 from tracker.engine.commands.mapping import SetMap
 from tracker.engine.maps.terrain import Map
 from tracker.models import Encounter
 from tracker.models.records import new_id
-from tracker.services import play
-from tracker.services.writing import Rejected, writing
+from tracker.services import pictures, play
+from tracker.services.writing import writing
 
 LONGEST_EDGE = 4096
-STRIP_ROWS = 64
-
-Size = tuple[int, int]
 
 
 def reencoded(upload: IO[bytes]) -> bytes:
-    """The pixels alone, as WebP. Metadata, and anything else riding in the file, is left behind."""
-    upload.seek(4)
-    is_heic = upload.read(4) == b"ftyp"
-    upload.seek(0)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            picture = _from_heic(upload) if is_heic else _from_pillow(upload)
-            ImageOps.exif_transpose(picture, in_place=True)
-    except Image.DecompressionBombError as error:
-        raise Rejected(f"A picture can have {limits.PICTURE_PIXELS // 1_000_000} million pixels at most.") from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise Rejected("That file is not a PNG, JPEG, WebP or HEIC picture, or it is damaged.") from error
-    picture.info.clear()
-    output = BytesIO()
-    picture.save(output, "WEBP", quality=82, method=2)
-    return output.getvalue()
-
-
-def _from_pillow(upload: IO[bytes]) -> Image.Image:
-    with Image.open(upload, formats=["PNG", "JPEG", "WEBP"]) as image:
-        _check(image.size)
-        # A JPEG can be decoded at half its size. That, and ending a little smaller, saves most of the memory.
-        whole = image.size
-        image.draft(None, _fitted(whole, LONGEST_EDGE * 5 // 8))
-        edge = LONGEST_EDGE if image.size == whole else LONGEST_EDGE * 3 // 4
-        picture = _shrunk(image.size, edge, lambda top, bottom: image.crop((0, top, image.width, bottom)))
-        picture.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
-        return picture
-
-
-def _from_heic(upload: IO[bytes]) -> Image.Image:
-    """libheif turns it upright. Its Pillow plugin would copy the whole picture."""
-    # Imported here so that the start is no slower.
-    import pi_heif  # type: ignore[import-untyped]
-
-    photo = pi_heif.open_heif(upload)
-    _check(photo.size)
-    pixels, mode, stride = memoryview(photo.data), photo.mode, photo.stride
-
-    def strip(top: int, bottom: int) -> Image.Image:
-        rows = bytes(pixels[top * stride : bottom * stride])
-        return Image.frombytes(mode, (photo.size[0], bottom - top), rows, "raw", mode, stride)
-
-    return _shrunk(photo.size, LONGEST_EDGE, strip)
-
-
-def _check(size: Size) -> None:
-    if size[0] * size[1] > limits.PICTURE_PIXELS:
-        raise Image.DecompressionBombError
-
-
-def _fitted(size: Size, edge: int) -> Size:
-    scale = min(edge / max(size), 1)
-    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
-
-
-def _shrunk(size: Size, edge: int, strip: Callable[[int, int], Image.Image]) -> Image.Image:
-    """A strip at a time, since Pillow converts and resizes by making whole copies."""
-    width, height = _fitted(size, edge)
-    scale, result = size[1] / height, Image.new(_in_colour(strip(0, 1)).mode, (width, height))
-    # The filter reaches two of the new rows to each side.
-    margin = ceil(2 * scale) + 1
-    for first in range(0, height, STRIP_ROWS):
-        last = min(first + STRIP_ROWS, height)
-        top, bottom = max(int(first * scale) - margin, 0), min(ceil(last * scale) + margin, size[1])
-        box = (0, first * scale - top, size[0], min(last * scale, size[1]) - top)
-        result.paste(_in_colour(strip(top, bottom)).resize((width, last - first), box=box), (0, first))
-    return result
-
-
-def _in_colour(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I"):
-        # Pillow would make every 16-bit grey above 255 white.
-        return image.point(lambda grey: grey / 257).convert("RGB")
-    return image.convert("RGBA" if image.has_transparency_data else "RGB")
+    return pictures.as_webp(pictures.upright(upload, LONGEST_EDGE))
 
 
 def set_map(encounter: Encounter, board: Map | None, request_id: str, picture: bytes | None = None) -> None:

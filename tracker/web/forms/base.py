@@ -1,15 +1,17 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import IO, Any, Generic, TypeVar
 
 from crispy_forms.helper import FormHelper
 from crispy_forms.layout import Div, Layout
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 
 from tracker.engine import limits
 from tracker.engine.documents import Frozen
 from tracker.rulesets.base.parsing import is_blank
+from tracker.services.writing import Rejected
 
 T = TypeVar("T", bound=Frozen)
 
@@ -102,6 +104,26 @@ def name_field(label: str = "Name", *, required: bool = True, help_text: str = "
 def visible(name: str) -> None:
     if is_blank(name):
         raise forms.ValidationError("This holds only characters that cannot be seen. Delete them, and type a name.")
+
+
+def picture_input(most_bytes: int, too_large: str) -> forms.FileInput:
+    """uploads.js refuses a file that is too large before it is sent."""
+    kinds = "image/png,image/jpeg,image/webp,.heic,.heif"
+    return forms.FileInput({"accept": kinds, "data-most-bytes": most_bytes, "data-too-large": too_large})
+
+
+def cleaned_picture(form: forms.Form, name: str, reencode: Callable[[IO[bytes]], bytes]) -> bytes | None:
+    """What was uploaded through a `picture_input`, as it is to be stored."""
+    upload: UploadedFile | None = form.cleaned_data[name]
+    limit = form.fields[name].widget.attrs
+    if upload is None:
+        return None
+    if (upload.size or 0) > limit["data-most-bytes"]:
+        raise forms.ValidationError(limit["data-too-large"])
+    try:
+        return reencode(upload)
+    except Rejected as rejection:
+        raise forms.ValidationError(str(rejection)) from rejection
 
 
 class WholeField(forms.IntegerField):

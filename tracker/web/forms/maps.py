@@ -3,7 +3,6 @@ from typing import Any
 
 from crispy_forms.layout import Field
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
@@ -12,8 +11,7 @@ from tracker.engine.documents import Unreadable
 from tracker.engine.maps.terrain import Map, resized
 from tracker.models import Encounter
 from tracker.services.maps import reencoded
-from tracker.services.writing import Rejected
-from tracker.web.forms.base import side_by_side
+from tracker.web.forms.base import cleaned_picture, picture_input, side_by_side
 from tracker.web.forms.fights import CommandForm
 
 TOO_LARGE = "A picture can be 10 MB at most."
@@ -32,13 +30,7 @@ class MapForm(CommandForm):
     picture = forms.FileField(
         required=False,
         help_text="PNG, JPEG, WebP or HEIC, 10 MB at most. It is stretched to fit under the grid.",
-        widget=forms.FileInput(
-            {
-                "accept": "image/png,image/jpeg,image/webp,.heic,.heif",
-                "data-most-bytes": limits.PICTURE_BYTES,
-                "data-too-large": TOO_LARGE,
-            }
-        ),
+        widget=picture_input(limits.PICTURE_BYTES, TOO_LARGE),
     )
     no_picture = forms.BooleanField(label="Take the picture away", required=False)
 
@@ -75,15 +67,7 @@ class MapForm(CommandForm):
         ]
 
     def clean_picture(self) -> bytes | None:
-        upload: UploadedFile | None = self.cleaned_data["picture"]
-        if upload is None:
-            return None
-        if (upload.size or 0) > limits.PICTURE_BYTES:
-            raise forms.ValidationError(TOO_LARGE)
-        try:
-            return reencoded(upload)
-        except Rejected as rejection:
-            raise forms.ValidationError(str(rejection)) from rejection
+        return cleaned_picture(self, "picture", reencoded)
 
     def board(self) -> Map:
         values = self.cleaned_data
