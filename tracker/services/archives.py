@@ -16,11 +16,12 @@ from django.db import DataError, IntegrityError, models
 
 from tracker.engine import limits
 from tracker.engine.documents import Unreadable
+from tracker.engine.faces import COLOURS, ICONS
 from tracker.importers.kinds import campaign_folders, files_in, mistaken_for
 from tracker.importers.text import ZIP
 from tracker.models import Appearance, Campaign, Character, Encounter, JournalEntry, Note, Recovery, User, WeaponProfile
 from tracker.rulesets import GAMES
-from tracker.services import roster, staging, summaries, verify
+from tracker.services import portraits, roster, staging, summaries, verify
 from tracker.services.progress import Tell, untold
 from tracker.services.writing import Rejected, reading, writing
 
@@ -164,6 +165,12 @@ class _Arrival:
         if not folders:
             raise Rejected(NO_CAMPAIGN)
         self.files = {path.removeprefix(folders[0]): m for path, m in files.items() if path.startswith(folders[0])}
+        self.pictures = {
+            path.removeprefix("pictures/").removesuffix(".webp"): member
+            for path, member in self.files.items()
+            if path.startswith("pictures/")
+        }
+        self.portraits = set(filter(portraits.UID.fullmatch, self.pictures))
 
     def take_in(self, gm: User) -> Campaign:
         self._check_manifest()
@@ -218,7 +225,7 @@ class _Arrival:
                     yield batch
                     batch, began = [], self.done
                 try:
-                    row = _rekeyed(json.loads(line), self.keys)
+                    row = _rekeyed(json.loads(line, object_hook=self._with_known_face), self.keys)
                     # A field that an older archive lacks takes its default.
                     given = (field for field in fields if field.name in row or not (field.blank or field.has_default()))
                     record = section.model(**{f.attname: _read(f, row[f.name], self.keys) for f in given})
@@ -227,6 +234,15 @@ class _Arrival:
                 batch.append((record, {field: row[field.name] for field in links if field.name in row}))
                 self._advance(len(line))
         yield batch
+
+    def _with_known_face(self, value: dict[str, Any]) -> dict[str, Any]:
+        """A face goes into pages as classes and an address. It is in a character's row, and deep in its fights."""
+        face = value if {"campaign", "sheet"} <= value.keys() else value.get("face")
+        if isinstance(face, dict):
+            for part, known in (("icon", ICONS), ("colour", COLOURS), ("portrait", self.portraits)):
+                if part in face and str(face[part]) not in known:
+                    face[part] = ""
+        return value
 
     def _take_rows(self, section: Section) -> None:
         for batch in self._batches(section):
@@ -245,14 +261,15 @@ class _Arrival:
         self.unfinished += [(type(record), record.pk, f, value) for f, value in links.items() if f.name in FORWARD]
 
     def _take_pictures(self, campaign: Campaign) -> None:
-        for path, member in self.files.items():
-            if path.startswith("pictures/"):
-                if member.file_size > 2 * limits.PICTURE_BYTES:
-                    raise Rejected("A picture in the archive is too large.")
-                uid, webp = path.removeprefix("pictures/").removesuffix(".webp"), self.archive.read(member)
-                with writing():
-                    campaign.pictures.create(uid=uid[:40], webp=webp)
-                self._advance(len(webp))
+        for uid, member in self.pictures.items():
+            if member.file_size > (
+                portraits.MOST_BYTES if uid.startswith(portraits.PREFIX) else 2 * limits.PICTURE_BYTES
+            ):
+                raise Rejected("A picture in the archive is too large.")
+            webp = self.archive.read(member)
+            with writing():
+                campaign.pictures.create(uid=uid[:40], webp=webp)
+            self._advance(len(webp))
 
     def _advance(self, size: int) -> None:
         self.done += size

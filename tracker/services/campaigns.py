@@ -13,7 +13,7 @@ from tracker.models import Campaign, Encounter, User
 from tracker.models.records import new_id
 from tracker.rulesets.base.content import Sample
 from tracker.rulesets.base.game import Game
-from tracker.services import approvals, play, roster, staging
+from tracker.services import approvals, play, portraits, roster, staging
 from tracker.services.bulk import Carried, Records, add_carried
 from tracker.services.encounters import Pick, create_encounter
 from tracker.services.requests import Reply
@@ -48,7 +48,7 @@ def update_campaign(campaign: Campaign, *, name: str, notes: str, settings: Any,
 
 
 def duplicate_campaign(original: Campaign, gm: User) -> Campaign:
-    """Copies the settings, characters and weapons. Fights, seats and links stay with the original."""
+    """Copies the settings, characters, portraits and weapons. Fights, seats and links stay with the original."""
     with reading():
         weapons, characters = ({r.pk: r for r in kind.all()} for kind in (original.weapons, original.characters))
         rows = Carried.objects.filter(character__campaign=original).order_by("pk")
@@ -59,6 +59,7 @@ def duplicate_campaign(original: Campaign, gm: User) -> Campaign:
     with staging.unseen(copy):
         for records in (weapons, characters):
             _copy_into(copy, list(records.values()))
+        portraits.copy_worn(original, copy)
         for batch in staging.batches(carried, 10 * staging.BATCH_ROWS):
             pairs = [(characters[who].pk, weapons[what].pk) for who, what in batch]
             with writing():

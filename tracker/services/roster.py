@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import F, QuerySet
 
 from tracker.engine import limits
+from tracker.engine.faces import Face
 from tracker.models import Campaign, Character, Encounter, WeaponProfile
 from tracker.models.records import new_id
 from tracker.rulesets.base.content import StockCharacter, StockWeapon
+from tracker.services import portraits
 from tracker.services.writing import Rejected, writing
 
 
@@ -23,8 +26,10 @@ def save_character(
     weapons: Iterable[str],
     notes: str,
     renew: bool = False,
+    face: Face | None = None,
+    portrait: bytes | None = None,
 ) -> Character:
-    """`weapons` are names. A `condition` of None leaves that as it is.
+    """`weapons` are names. A `condition` or a `face` of None leaves that as it is. `portrait` is a new picture.
 
     It keeps an archived weapon that it carries, unless `renew` swaps that for a newer one of the same name.
     """
@@ -38,12 +43,13 @@ def save_character(
             character.condition = rules.condition_format.dump(rules.condition_format.shape())
         profiles = _profiles(character, weapons, renew=renew)
         document = rules.sheet_format.dump(sheet)
-        if character.pk and (character.name, character.sheet, set(character.weapons.all())) != (
-            name,
-            document,
-            profiles,
-        ):
+        face = face or character.face
+        if portrait:
+            face = replace(face, portrait=portraits.store(campaign, portrait))
+        before = character.pk and (character.name, character.face, character.sheet, set(character.weapons.all()))
+        if before and before != (name, face, document, profiles):
             character.version += 1
+        character.icon, character.colour, character.portrait = face.icon, face.colour, face.portrait
         character.name, character.kind, character.sheet, character.notes = name, kind, document, notes
         if condition is not None:
             character.condition = rules.condition_format.dump(condition)
@@ -112,6 +118,7 @@ def stock(campaign: Campaign, weapons: Iterable[StockWeapon], characters: Iterab
                 condition=None,
                 weapons=c.weapons,
                 notes=c.notes,
+                face=campaign.game.library.faces.get(c.name),
             )
 
 
@@ -119,7 +126,10 @@ def duplicate_character(original: Character) -> Character:
     with writing():
         _require_room(original.campaign)
         copy = Character.objects.get(pk=original.pk)
-        save_as_new(copy, name=copy_name(original.name, original.campaign.characters.all()), archived=False)
+        # A face that goes by the name would change with it.
+        face = original.campaign.game.face_for(copy.name, copy.face)
+        name = copy_name(original.name, original.campaign.characters.all())
+        save_as_new(copy, name=name, archived=False, icon=face.icon, colour=face.colour)
         copy.weapons.set(original.weapons.all())
     return copy
 

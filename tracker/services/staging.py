@@ -23,7 +23,7 @@ from tracker.models import (
     WeaponProfile,
 )
 from tracker.models.campaigns import new_token
-from tracker.services import progress
+from tracker.services import portraits, progress
 from tracker.services.writing import writing
 
 T = TypeVar("T")
@@ -92,12 +92,17 @@ def clear_unfinished() -> None:
 
 
 def remove(campaign_id: int) -> None:
+    # There may be thousands of portraits, and they are far smaller than maps.
+    _delete(portraits.stored_in(campaign_id), portraits.BATCH)
     for model, owner in _CONTENTS:
-        newest_first = list(model.objects.filter(**{owner: campaign_id}).order_by("-pk").values_list("pk", flat=True))
-        size = {Picture: 1, Encounter: 10}.get(model, BATCH_ROWS)
-        for position, batch in enumerate(batches(newest_first, size)):
-            time.sleep(PAUSE_SECONDS if position else 0)
-            with writing():
-                model.objects.filter(pk__in=batch).only("pk").delete()
+        _delete(model.objects.filter(**{owner: campaign_id}), {Picture: 1, Encounter: 10}.get(model, BATCH_ROWS))
     with writing():
         Campaign.objects.filter(pk=campaign_id).delete()
+
+
+def _delete(rows: QuerySet[Any], size: int) -> None:
+    newest_first = list(rows.order_by("-pk").values_list("pk", flat=True))
+    for position, batch in enumerate(batches(newest_first, size)):
+        time.sleep(PAUSE_SECONDS if position else 0)
+        with writing():
+            rows.model.objects.filter(pk__in=batch).only("pk").delete()

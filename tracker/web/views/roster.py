@@ -11,6 +11,7 @@ from tracker.queries.records import listed_characters, listed_weapons
 from tracker.services import roster
 from tracker.services.writing import Rejected
 from tracker.web import access
+from tracker.web.forms.faces import FaceForm, with_portrait_choice
 from tracker.web.forms.games import game_forms
 from tracker.web.forms.records import CharacterForm, LoadoutForm, NotesForm, WeaponNameForm
 from tracker.web.views.shared import list_page, posted, saved, set_archived
@@ -41,23 +42,25 @@ def edit_character(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _character_form(request: HttpRequest, character: Character) -> HttpResponse:
-    campaign, data = character.campaign, posted(request)
+    campaign, data = character.campaign, with_portrait_choice(posted(request), request.FILES)
     rules, kit, settings = campaign.game.rules, game_forms(campaign.game), campaign.read_settings()
     stored_sheet = rules.sheet_format.load(character.sheet) if character.pk else rules.sheet_format.shape()
     stored_condition = (
         rules.condition_format.load(character.condition) if character.pk else rules.condition_format.shape()
     )
     who = CharacterForm(data, character=character)
+    face = FaceForm(data, request.FILES or None, character=character)
     sheet = kit.SheetForm(data, value=stored_sheet, settings=settings)
     condition = kit.ConditionForm(data, value=stored_condition, settings=settings)
     loadout = LoadoutForm(data, character=character, query=request.GET)
     notes = NotesForm(data, initial={"notes": character.notes})
-    forms = [who, sheet, condition, loadout, notes]
+    forms = [who, face, sheet, condition, loadout, notes]
 
     def save() -> None:
         # A fight may have ended while this form was open, so an untouched condition is left alone.
         new_condition = condition.value() if condition.has_changed() else None
         typed = {**who.cleaned_data, **loadout.cleaned_data, **notes.cleaned_data}
+        typed |= {"face": face.face(typed["name"]), "portrait": face.new_portrait()}
         roster.save_character(character, sheet=sheet.value(), condition=new_condition, **typed)
 
     if saved(forms, save, record=character):
