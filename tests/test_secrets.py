@@ -9,6 +9,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from tests.support.faces import with_portrait
 from tests.support.monkey import offered
 from tests.support.records import submit
 from tests.support.screens import Phone, make_character, prepare, pushed_by
@@ -16,6 +17,7 @@ from tests.support.small_game import Punch, SetLeft
 from tracker.engine.commands.flow import NextTurn
 from tracker.engine.commands.mapping import Move
 from tracker.engine.commands.secrets import SetSecret
+from tracker.engine.faces import Face
 from tracker.rulesets.beyond.rules.attack import Attack
 from tracker.rulesets.beyond.rules.overrides import SetWound
 from tracker.rulesets.flashpoint.content.parsing import read_keywords
@@ -110,6 +112,10 @@ def everything_received(gm, user, game, monkeypatch, seed, variant):
     secrets = dict.fromkeys(["foes_nameless", "foes_hide_numbers", "foes_hide_health"], "on")
     submit(gm, "campaign-edit", campaign.pk, notes=f"Plot {variant}", **secrets, **kit.settings)
     seat, foe_name = kit.cast(campaign, variant)
+    face = {"icon": ["cat", "dog"][variant], "colour": ["lime", "plum"][variant]}
+    portrait = with_portrait(campaign, foe_name, **face)
+    # Ids are normalised below, so the two differ in whether there is a portrait at all.
+    campaign.characters.filter(name=foe_name).update(portrait=portrait if variant else "")
     screen = prepare(gm, campaign, ("Hero", "a"), (foe_name, "b", 2), *[(foe_name, "b", 1, True)][:variant])
     hero, *foes = [c for c in screen.fight.combatants if not c.hidden]
     lurkers = [c for c in screen.fight.combatants if c.hidden]
@@ -152,6 +158,9 @@ def everything_received(gm, user, game, monkeypatch, seed, variant):
         token = campaign.display_token
         received += [phone.page.html, phone.pushed, pushed_by(display, reverse("table-stream", args=[token]))]
         received.append(pushed_by(phone.client, reverse("seat-news", args=[campaign.pk])))
+    assert {foe.face for foe in foes} == {Face(**face, portrait=portrait if variant else "")}
+    received.append(str(phone.client.get(reverse("seat-face", args=[campaign.pk, portrait])).status_code))
+    received.append(str(display.get(reverse("table-face", args=[token, portrait])).status_code))
     return [normalised(text) for text in received]
 
 
