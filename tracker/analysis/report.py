@@ -7,6 +7,7 @@ from math import sqrt
 from tracker.controls.status import Describer, Gauge, Result
 from tracker.engine.copying import replace
 from tracker.engine.documents import Format, Json
+from tracker.engine.faces import Face
 from tracker.engine.state import AnyFight, Combatant
 from tracker.engine.story import Event, Story, plain
 from tracker.engine.visibility import Viewer
@@ -47,6 +48,9 @@ class Participant:
     name: str = ""
     side: str = ""
     side_name: str = ""
+    # As this audience last saw them. A report that was stored before there were faces has no stem.
+    stem: str = ""
+    face: Face = Face()
     attacks: int = 0
     hits: int = 0
     dealt: int = 0
@@ -157,6 +161,7 @@ class Reporter:
         record_id = combatant.record_id if self.viewer.gm else None
         part = self.parts.setdefault(combatant.id, Participant(id=combatant.id, record_id=record_id))
         part.name, part.side, part.side_name = combatant.called, combatant.side, fight.side_name(combatant.side)
+        part.stem, part.face = combatant.stem, combatant.face
 
     def _count(self, facts: Json, told: ReportLine, present: dict[str, Combatant]) -> set[str]:
         attacker = self.parts[facts["attacker"]]

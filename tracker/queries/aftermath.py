@@ -10,6 +10,7 @@ from tracker.engine.state import Combatant
 from tracker.engine.step import Done, Needs, step, step_with_app_dice
 from tracker.engine.story import Span
 from tracker.models import Encounter
+from tracker.queries.faces import RecordFaces, Token
 from tracker.queries.notices import sentence
 from tracker.queries.table import Table
 
@@ -26,6 +27,7 @@ class Lasting:
     # What its record says, if that was changed since the fight began.
     changed_to: Span | None
     record: Json
+    token: Token | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ def review(encounter: Encounter) -> Review:
                 question=questions.get(before.id),
                 changed_to=described(record) if appearance.differs_from(appearance.brought) else None,
                 record=record,
+                token=RecordFaces(encounter.campaign).of_combatant(before),
             )
             rows.append(row)
     queued = (each for each in Table(encounter.campaign_id).proposals(encounter) if each.is_queued)

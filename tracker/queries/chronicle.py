@@ -9,11 +9,14 @@ from django.db.models import Count, F, Max, Q, QuerySet, Sum, Value
 
 from tracker.analysis.report import Luck
 from tracker.controls.parts import Field
+from tracker.controls.sheets import SheetLayout
 from tracker.controls.status import Status
 from tracker.engine.documents import Unreadable
+from tracker.engine.faces import Face
 from tracker.engine.story import Span
 from tracker.engine.visibility import GM, PLAYERS
 from tracker.models import Campaign, Character, Note, Score, Seat, Summary, Tally
+from tracker.queries.faces import RecordFaces, Token
 from tracker.queries.records import in_fights, state_in
 
 PAGE_SIZE = 30
@@ -88,6 +91,7 @@ class Totals:
     rolled: int
     expected: float
     variance: float
+    token: Token | None = None
 
     @property
     def luck(self) -> Luck:
@@ -96,8 +100,13 @@ class Totals:
 
 def totals(campaign: Campaign, character: Character | None = None) -> list[Totals]:
     tallies = Tally.objects.filter(summary__in=summaries(campaign), **({"character": character} if character else {}))
-    sums = tallies.values_list("character", "character__name").annotate(Count("pk"), *map(Sum, Tally.COUNTS))
-    return [Totals(*row) for row in sums.order_by("character__search_name", "character")]
+    whose = (f"character__{column}" for column in ("name", "kind", "icon", "colour", "portrait"))
+    sums = tallies.values_list("character", *whose).annotate(Count("pk"), *map(Sum, Tally.COUNTS))
+    faces = RecordFaces(campaign)
+    return [
+        replace(Totals(pk, name, *counts), token=faces.of_record(name, kind, Face(icon, colour, portrait)))
+        for pk, name, kind, icon, colour, portrait, *counts in sums.order_by("character__search_name", "character")
+    ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,27 +118,33 @@ class PrintedCard:
     sheet: tuple[Field, ...] = ()
     # The fight that its state is taken from, if not from its record.
     fight: str = ""
+    token: Token | None = None
+    # None if its record cannot be read, and then the headline says why.
+    layout: SheetLayout | None = None
 
 
-def card_for(campaign: Campaign, character: Character) -> PrintedCard:
+def card_for(campaign: Campaign, character: Character, *, for_seat: bool = False) -> PrintedCard:
     """It has no notes, which are the GM's, so it can be handed to a player."""
     rules, presenter = campaign.game.rules, campaign.game.presenter
+    token = RecordFaces(campaign, for_seat).of_record(character.name, character.kind, character.face)
     try:
         fight, combatant = rules.new_fight(campaign.settings), rules.stand_in(character.snapshot(), "card", "a")
     except Unreadable as error:
-        return PrintedCard(name=character.name, headline=str(error))
+        return PrintedCard(name=character.name, headline=str(error), token=token)
     return PrintedCard(
         name=character.name,
         headline=presenter.headline(fight, combatant),
         state=presenter.describe_condition(rules.condition_format.load(character.condition)),
         status=presenter.status(fight, combatant, PLAYERS),
         sheet=presenter.sheet(fight, combatant),
+        token=token,
+        layout=presenter.sheet_layout(fight, combatant),
     )
 
 
 def card_now(campaign: Campaign, character: Character, seat: Seat | None = None) -> PrintedCard:
     """As it stands in the fight that it is in, so far as the seat may know. With no seat, for the GM."""
-    card, fighting = card_for(campaign, character), in_fights(campaign, [character])
+    card, fighting = card_for(campaign, character, for_seat=seat is not None), in_fights(campaign, [character])
     if not fighting or card.state is None:
         return card
     encounter, combatant = fighting[character.pk]
@@ -141,3 +156,26 @@ def card_now(campaign: Campaign, character: Character, seat: Seat | None = None)
     own = replace(viewer, gm=False, own=viewer.own | {combatant.id})
     status = campaign.game.presenter.status(own.redact(fight), own.masked(combatant), own)
     return replace(card, state=state_in(encounter, combatant), status=status, fight=encounter.name)
+
+
+def squad_cards(seat: Seat) -> list[PrintedCard]:
+    """Those on the side that a seat plays, as they stand and as that seat knows them. None while it is being prepared."""
+    if not (seat.side and seat.following and seat.following.is_public):
+        return []
+    try:
+        whole = seat.following.read_fight()
+    except Unreadable:
+        return []
+    viewer, presenter = seat.viewer_of(whole), seat.campaign.game.presenter
+    fight, faces = viewer.redact(whole), RecordFaces(seat.campaign, for_seat=True)
+    return [
+        PrintedCard(
+            name=combatant.called,
+            headline=presenter.headline(fight, combatant),
+            status=presenter.status(fight, combatant, viewer),
+            token=faces.of_combatant(combatant),
+            layout=presenter.sheet_layout(fight, combatant),
+        )
+        for combatant in fight.combatants
+        if combatant.side == seat.side and viewer.owns(combatant.id)
+    ]

@@ -13,6 +13,7 @@ from tracker.engine.story import Span
 from tracker.models import Appearance, Campaign, Character, Encounter, WeaponProfile
 from tracker.models.encounters import LIVE
 from tracker.models.records import Record, searchable
+from tracker.queries.faces import RecordFaces, Token
 
 R = TypeVar("R", bound=Record)
 
@@ -25,6 +26,8 @@ class Listed:
     state: Span | None = None
     fit_to_fight: bool = True
     readable: bool = True
+    # For a GM's page. A weapon has none.
+    token: Token | None = None
 
 
 def matching(records: QuerySet[R], search: str, *, archived: bool = False) -> QuerySet[R]:
@@ -59,6 +62,7 @@ def listed_characters(campaign: Campaign, characters: Iterable[Character]) -> li
     fighting = in_fights(campaign, characters)
 
     def listed(character: Character) -> Listed:
+        token = RecordFaces(campaign).of_record(character.name, character.kind, character.face)
         try:
             condition = rules.condition_format.load(character.condition)
             state = None if character.kind == Character.Kind.TEMPLATE else presenter.describe_condition(condition)
@@ -68,11 +72,36 @@ def listed_characters(campaign: Campaign, characters: Iterable[Character]) -> li
                 ", ".join(dict.fromkeys(weapon.name for weapon in character.weapons.all())),
                 state_in(*fighting[character.pk]) if state and character.pk in fighting else state,
                 presenter.fit_to_fight(condition),
+                token=token,
             )
         except Unreadable as error:
-            return Listed(character, str(error), fit_to_fight=False, readable=False)
+            return Listed(character, str(error), fit_to_fight=False, readable=False, token=token)
 
     return [listed(character) for character in characters]
+
+
+@dataclass(frozen=True)
+class Squad:
+    side: str
+    name: str
+    # Each by its name. `more` counts those there is no room for.
+    members: list[tuple[str, Token]]
+    more: int
+
+
+def squads(encounter: Encounter, most: int = 8) -> list[Squad]:
+    """The sides of a fight, for its GM. One that cannot be read has none."""
+    try:
+        fight = encounter.read_fight()
+    except Unreadable:
+        return []
+    faces = RecordFaces(encounter.campaign)
+    sides = {side: [c for c in fight.combatants if c.side == side.id] for side in fight.sides}
+    return [
+        Squad(side.id, side.name, [(c.called, faces.of_combatant(c)) for c in members[:most]], len(members[most:]))
+        for side, members in sides.items()
+        if members
+    ]
 
 
 def weapon_stats(campaign: Campaign) -> Iterator[tuple[int, str, Any]]:

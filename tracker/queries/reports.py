@@ -1,7 +1,7 @@
 """A fight's report as a page and as Markdown."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from itertools import pairwise
 
@@ -10,7 +10,9 @@ from tracker.controls.status import Gauge
 from tracker.engine.story import Line, Story, plain
 from tracker.engine.visibility import GM, PLAYERS
 from tracker.models import Encounter, Summary
+from tracker.queries.faces import RecordFaces, Token
 from tracker.queries.log import LogLine
+from tracker.rulesets.base.words import Words
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Stretch:
 class Lane:
     name: str
     stretches: list[Stretch]
+    token: Token | None = None
 
     @property
     def spoken(self) -> str:
@@ -40,6 +43,9 @@ class ReportPage:
     for_gm: bool
     ended: bool
     report: Report
+    # By each participant's id.
+    tokens: dict[str, Token] = field(default_factory=dict)
+    words: Words = Words()
 
     @property
     def result(self) -> str:
@@ -54,7 +60,11 @@ class ReportPage:
 
     @property
     def lanes(self) -> list[Lane]:
-        return [Lane(part.name, self._stretches(part)) for part in self.report.parts if part.states]
+        return [Lane(part.name, self._stretches(part), token) for part, token in self.rows if part.states]
+
+    @property
+    def rows(self) -> list[tuple[Participant, Token | None]]:
+        return [(part, self.tokens.get(part.id)) for part in self.report.parts]
 
     def _stretches(self, part: Participant) -> list[Stretch]:
         changes = [(0, None), *part.states, (self.report.moments, None)]
@@ -68,18 +78,27 @@ class ReportPage:
         ]
 
 
-def report_page(encounter: Encounter, *, for_gm: bool) -> ReportPage:
+def report_page(encounter: Encounter, *, for_gm: bool, for_seat: bool = False) -> ReportPage:
     """A fight that is still running has no stored report, so it gets one made for the occasion."""
     packed = Summary.objects.filter(encounter=encounter).values_list("report" if for_gm else "recap", flat=True).first()
     presenter, viewer = encounter.campaign.game.presenter, GM if for_gm else PLAYERS
     report = REPORT.unpack(bytes(packed)) if packed else reports(presenter, encounter.journal_steps(), viewer)[0]
-    ended = encounter.phase == "ended"
-    return ReportPage(title=encounter.name, date=encounter.played_on, for_gm=for_gm, ended=ended, report=report)
+    faces = RecordFaces(encounter.campaign, for_seat)
+    return ReportPage(
+        title=encounter.name,
+        date=encounter.played_on,
+        for_gm=for_gm,
+        ended=encounter.phase == "ended",
+        report=report,
+        tokens={part.id: faces.in_fight(part.stem, part.side, part.face) for part in report.parts},
+        words=encounter.campaign.game.words,
+    )
 
 
 def markdown(page: ReportPage) -> str:
-    lines = [f"# {_escaped(page.title)}", "", f"{page.date or ''} · {_escaped(page.result)}", "", "## Combatants", ""]
-    heads = ["Combatant", "Side", "Attacks", "Hits", *(["Wounds dealt", "Wounds taken", "Luck"] if page.for_gm else [])]
+    one, many = page.words.combatant.capitalize(), page.words.combatants.capitalize()
+    lines = [f"# {_escaped(page.title)}", "", f"{page.date or ''} · {_escaped(page.result)}", "", f"## {many}", ""]
+    heads = [one, "Side", "Attacks", "Hits", *(["Wounds dealt", "Wounds taken", "Luck"] if page.for_gm else [])]
     states = {lane.name: lane.spoken for lane in page.lanes}
     lines += ["| " + " | ".join([*heads, "State"]) + " |", "|---" * (len(heads) + 1) + "|"]
     for part in page.report.parts:

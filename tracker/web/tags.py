@@ -10,10 +10,17 @@ from markupsafe import Markup
 
 from tracker.engine.story import Line
 from tracker.models.records import new_id
-from tracker.web import macros
+from tracker.queries import faces
+from tracker.rulesets.base.game import Game
+from tracker.rulesets.base.words import Words
+from tracker.web import macros, navigation
 from tracker.web.forms.merging import clashes_of, version_of
 
 register = template.Library()
+register.filter(faces.emblem)
+register.filter(faces.sample_cast)
+register.filter(navigation.gm_links)
+register.filter(navigation.seat_links)
 
 
 @register.simple_tag
@@ -77,3 +84,23 @@ def icon(name: str) -> str:
 def theme(context: template.Context) -> str:
     """An error page can be drawn with no request."""
     return macros.theme_of(context["request"]) if "request" in context else ""
+
+
+@register.simple_tag
+def face(token: faces.Token | None) -> str:
+    """For where a name stands beside it, so a screen reader skips it."""
+    return (
+        Markup('<span class="face" aria-hidden="true">{}</span>').format(macros.part("token", token)) if token else ""
+    )
+
+
+@register.simple_tag(takes_context=True)
+def game_words(context: template.Context) -> Words:
+    """Those of the page's `campaign` or `game`. A page with neither gets the plain ones."""
+    game = getattr(context.get("campaign"), "game", context.get("game"))
+    return game.words if isinstance(game, Game) else Words()
+
+
+@register.filter
+def in_words(noun: str, words: Words) -> str:
+    return words.own(noun)

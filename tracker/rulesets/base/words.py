@@ -7,3 +7,23 @@ from dataclasses import dataclass
 class Words:
     encounter: str = "encounter"
     encounters: str = "encounters"
+    # An encounter, once it is being played.
+    fight: str = "fight"
+    fights: str = "fights"
+    combatant: str = "combatant"
+    combatants: str = "combatants"
+    # Those whom the players bring.
+    party: str = "the party"
+    # One of a kind, where a template is copied.
+    character: str = "character"
+    characters: str = "characters"
+    player_character: str = "player character"
+    named_character: str = "named character"
+    template: str = "template"
+    templates: str = "templates"
+    # Characters and templates together.
+    roster: str = "characters"
+
+    def own(self, noun: str) -> str:
+        """The game's word for one of the nouns above, such as “Player character”. Any other stays as it is."""
+        return str(vars(self).get(noun.lower().replace(" ", "_"), noun))

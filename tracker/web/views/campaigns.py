@@ -6,12 +6,14 @@ from django.views.decorators.http import require_POST
 from tracker.models import Character
 from tracker.models.encounters import LIVE
 from tracker.queries import chronicle
-from tracker.queries.records import listed_characters, weapon_stats
+from tracker.queries.faces import RecordFaces
+from tracker.queries.records import listed_characters, squads, weapon_stats
 from tracker.rulesets import GAMES
 from tracker.services import campaigns, roster
 from tracker.web import access
 from tracker.web.forms.games import game_forms
 from tracker.web.forms.records import NameForm, NewCampaignForm, NotesForm, TableForm
+from tracker.web.navigation import frame
 from tracker.web.views.shared import PAGE_SIZE, posted, saved, set_archived
 
 
@@ -30,13 +32,22 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     characters = campaign.characters.filter(archived=False)
     party = characters.filter(kind=Character.Kind.PLAYER).prefetch_related("weapons")[:PAGE_SIZE]
     encounters = campaign.encounters.filter(archived=False).order_by("-played")
+    templates = characters.filter(kind=Character.Kind.TEMPLATE)
+    resume = encounters.filter(phase__in=LIVE).select_related("head").first()
+    # Where players take sides, what they bring is in the latest fight, and not in the records.
+    latest = resume or (encounters.select_related("head").first() if campaign.game.rules.seats_take_sides else None)
+    faces = RecordFaces(campaign)
     context = {
         "campaign": campaign,
-        "resume": encounters.filter(phase__in=LIVE).first(),
+        "resume": resume,
+        "latest": latest,
+        "squads": squads(latest) if latest else [],
+        "standings": chronicle.standings(campaign)[:5] if campaign.game.rules.keeps_standings else [],
         "party": listed_characters(campaign, party),
         "encounters": encounters[:8],
         "entries": chronicle.journal(campaign, None, for_gm=True)[1][:3],
-        "templates": characters.filter(kind=Character.Kind.TEMPLATE).count(),
+        "templates": templates.count(),
+        "template_faces": [faces.of_record(each.name, each.kind, each.face) for each in templates[:5]],
         "weapons": campaign.weapons.filter(archived=False).count(),
     }
     return render(request, "campaigns/overview.html", context)
@@ -67,7 +78,9 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def duplicate(request: HttpRequest, pk: int) -> HttpResponse:
     copy = campaigns.duplicate_campaign(access.campaign(request, pk), access.gm(request))
-    messages.success(request, "This copy has the settings, characters and weapons. Fights stay with the original.")
+    words = copy.game.words
+    left = f"{words.fights.capitalize()} stay with the original."
+    messages.success(request, f"This copy has the settings, {words.roster} and weapons. {left}")
     return redirect("campaign", copy.pk)
 
 
@@ -78,8 +91,9 @@ def archive(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def rules(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = access.campaign(request, pk)
+    campaign, seat = access.campaign_or_seat(request, pk)
     if campaign.game.rulebook is None:
         raise Http404
     book = campaign.game.rulebook(campaign.read_settings())
-    return render(request, "campaigns/rules.html", {"campaign": campaign, "book": book})
+    context = {**frame(campaign, for_seat=seat is not None), "title": f"Rules · {campaign.name}", "book": book}
+    return render(request, "campaigns/rules.html", context)

@@ -14,6 +14,7 @@ from tracker.web import access
 from tracker.web.forms.chronicle import NoteForm, RecoveryForm
 from tracker.web.forms.games import game_forms
 from tracker.web.forms.merging import is_outdated
+from tracker.web.navigation import frame
 from tracker.web.views.shared import PAGE_SIZE, download, posted, saved
 
 
@@ -29,11 +30,11 @@ def seat_recap(request: HttpRequest, pk: int, slug: str) -> HttpResponse:
     encounter = campaign.encounters.filter(archived=False, summary__slug=slug).first()
     if encounter is None:
         raise Http404
-    return _report(request, encounter, {"seat_at": pk, "has_odds": bool(campaign.game.analyst)}, for_gm=False)
+    return _report(request, encounter, frame(campaign, for_seat=True), for_gm=False)
 
 
 def _report(request: HttpRequest, encounter: Encounter, context: dict[str, object], *, for_gm: bool) -> HttpResponse:
-    page = report_page(encounter, for_gm=for_gm)
+    page = report_page(encounter, for_gm=for_gm, for_seat="seat_at" in context)
     if request.GET.get("format") == "md":
         return download(markdown(page).encode(), f"{page.title} {'report' if for_gm else 'recap'}.md", "text/markdown")
     return render(request, "chronicle/report.html", {**context, "page": page})
@@ -48,13 +49,11 @@ def journal(request: HttpRequest, pk: int) -> HttpResponse:
 def seat_record(request: HttpRequest, pk: int) -> HttpResponse:
     seat = access.seat(request, pk)
     page, entries = chronicle.journal(seat.campaign, request.GET.get("page"), for_gm=False)
+    own = [chronicle.card_now(seat.campaign, each, seat) for each in seat.characters.prefetch_related("weapons")]
     context = {
-        "seat_at": pk,
-        "has_odds": bool(seat.campaign.game.analyst),
+        **frame(seat.campaign, for_seat=True),
         "title": seat.campaign.name,
-        "cards": [
-            chronicle.card_now(seat.campaign, each, seat) for each in seat.characters.prefetch_related("weapons")
-        ],
+        "cards": [*own, *chronicle.squad_cards(seat)],
         "standings": chronicle.standings(seat.campaign),
         "page": page,
         "entries": entries,

@@ -11,6 +11,7 @@ from tracker.queries.lab import Shelf, findings, shelf_for
 from tracker.rulesets.base.parsing import quoted
 from tracker.web import access
 from tracker.web.forms.games import game_forms
+from tracker.web.navigation import frame
 
 TYPED = "*"
 
@@ -39,8 +40,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     # Of those that rule each other out, the last one given holds.
     holding = {c.group or c.key: c.key for key in ticked for c in analyst.circumstances if c.key == key}
     context: dict[str, Any] = {
-        "seat_at" if seat else "campaign": pk if seat else campaign,
-        "has_odds": True,
+        **frame(campaign, for_seat=seat is not None),
         "analyst": analyst,
         "picked": picked,
         "redrawn": _redrawn(request, is_another=is_another),

@@ -2,4 +2,19 @@
 
 from tracker.rulesets.base.words import Words
 
-WORDS = Words(encounter="match", encounters="matches")
+WORDS = Words(
+    encounter="match",
+    encounters="matches",
+    fight="match",
+    fights="matches",
+    combatant="model",
+    combatants="models",
+    party="squads",
+    character="named model",
+    characters="named models",
+    player_character="player’s model",
+    named_character="named model",
+    template="model",
+    templates="models",
+    roster="models",
+)
