@@ -1,10 +1,13 @@
 """A GM's laptop and some phones, on the real server. Any script or CSP error on any of them fails the test."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.server import PHONE_HOST
 from tracker.engine.maps.grids import GRIDS
 from tracker.queries.maps import UNIT
+from tracker.rulesets import GAMES
 
 
 class Room:
@@ -110,9 +113,15 @@ def new_campaign(gm, name, game, *, library=False):
     button(gm, "Create campaign").click()
 
 
+def in_any_game(label, noun):
+    """Matches the whole label, with the noun as any game has it."""
+    said = "|".join(game.words.own(noun) for game in GAMES.values())
+    return re.compile(rf"^\s*{label.format(f'({said})')}\s*$", re.IGNORECASE)
+
+
 def new_record(gm, noun, carries=None, **fields):
-    gm.get_by_role("navigation").get_by_role("link", name=f"{noun}s").click()
-    gm.get_by_role("link", name=f"New {noun}").click()
+    gm.get_by_role("navigation").get_by_role("link", name=in_any_game("{}", f"{noun}s")).click()
+    gm.get_by_role("link", name=in_any_game("New {}", noun)).click()
     fill(gm, **fields)
     if carries:
         gm.get_by_label(carries).check()
@@ -122,10 +131,10 @@ def new_record(gm, noun, carries=None, **fields):
 
 def new_encounter(gm, counts):
     gm.get_by_role("navigation").get_by_role("link").first.click()
-    gm.get_by_role("link", name="New encounter").click()
+    gm.get_by_role("link", name=in_any_game("New {}", "encounter")).click()
     for label, count in counts.items():
         gm.get_by_label(label, exact=True).fill(str(count))
-    button(gm, "Prepare the fight").click()
+    button(gm, in_any_game("Prepare the {}", "fight")).click()
     wait_until_live(gm)
 
 
