@@ -1,4 +1,4 @@
-"""What a game comes with: a starter library, a sample fight and a rules page."""
+"""What a game comes with: a starter library, grades of foe, a sample fight and a rules page."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -36,6 +36,23 @@ class Library:
     characters: tuple[StockCharacter, ...] = ()
     # By name, for its characters and the sample's.
     faces: Mapping[str, Face] = field(default_factory=dict)
+
+    def weapons_named(self, *names: str) -> tuple[StockWeapon, ...]:
+        """Every profile of each."""
+        return tuple(weapon for name in names for weapon in self.weapons if weapon.name == name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade:
+    """Ready numbers for a foe that is made up on the spot."""
+
+    name: str
+    sheet: Any
+    weapons: tuple[StockWeapon, ...] = ()
+
+    @property
+    def weapon_names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(weapon.name for weapon in self.weapons))
 
 
 @dataclass(frozen=True)

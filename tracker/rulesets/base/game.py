@@ -9,6 +9,7 @@ from tracker.engine.faces import Face
 from tracker.engine.maps.terrain import Map, resized
 from tracker.rulesets.base.columns import Columns
 from tracker.rulesets.base.content import (
+    Grade,
     Library,
     Rulebook,
     Sample,
@@ -28,6 +29,8 @@ class Game:
     blurb: str = ""
     words: Words = Words()
     library: Library = Library(summary="")
+    # For quick foes, from the weakest up.
+    grades: tuple[Grade, ...] = ()
     # For importing and exporting spreadsheets.
     columns: Columns | None = None
     # For the odds lab and, if it is a whole `Analyst`, the forecast.

@@ -7,6 +7,7 @@ from tracker.rulesets.base.game import Game
 from tracker.rulesets.base.rules import Ruleset
 from tracker.rulesets.flashpoint.analyst import FlashpointAnalyst
 from tracker.rulesets.flashpoint.content.columns import FlashpointColumns
+from tracker.rulesets.flashpoint.content.grades import GRADES
 from tracker.rulesets.flashpoint.content.library import LIBRARY, SAMPLE
 from tracker.rulesets.flashpoint.content.rulebook import rulebook
 from tracker.rulesets.flashpoint.content.words import WORDS
@@ -22,6 +23,7 @@ GAME = Game(
     blurb="A skirmish with miniatures: opposed d8 pools, headshots, shields and armour. This is an unofficial aid.",
     words=WORDS,
     library=LIBRARY,
+    grades=GRADES,
     columns=FlashpointColumns(),
     sample=SAMPLE,
     blank_map=Map(kind="square", terrain=resized((), 8, 8)),

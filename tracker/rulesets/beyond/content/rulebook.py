@@ -2,6 +2,7 @@
 
 from tracker.engine.story import count
 from tracker.rulesets.base.content import Chapter, Clause, Rulebook
+from tracker.rulesets.beyond.content.grades import GRADES
 from tracker.rulesets.beyond.rules.sheets import Settings
 
 MAP = Chapter(
@@ -17,6 +18,21 @@ MAP = Chapter(
     ),
 )
 
+QUICK_FOES = Chapter(
+    "Quick foes",
+    (
+        Clause("ruling", "A foe that is made up on the spot has one of these grades, and no Attributes or Careers."),
+        *(
+            Clause(
+                "ruling",
+                f"{grade.name}: +{grade.sheet.ranged} to attack, Defense ability {grade.sheet.defense}, "
+                f"Initiative {grade.sheet.initiative}. It carries a {' and a '.join(grade.weapon_names)}.",
+            )
+            for grade in GRADES
+        ),
+    ),
+)
+
 
 def rulebook(settings: Settings) -> Rulebook:
     return Rulebook(
@@ -24,7 +40,15 @@ def rulebook(settings: Settings) -> Rulebook:
             "Roundkeeper follows Beyond’s combat chapter. Where the chapter is silent or says two things, "
             "the ruling is ours and is labelled so."
         ),
-        chapters=(_sheets(settings), _dice(settings), _turns(settings), _attacks(settings), _wounds(settings), MAP),
+        chapters=(
+            _sheets(settings),
+            _dice(settings),
+            _turns(settings),
+            _attacks(settings),
+            _wounds(settings),
+            MAP,
+            QUICK_FOES,
+        ),
     )
 
 

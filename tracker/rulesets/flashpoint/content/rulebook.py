@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from tracker.rulesets.base.content import Chapter, Clause, Rulebook
+from tracker.rulesets.base.content import Chapter, Clause, Grade, Rulebook
+from tracker.rulesets.flashpoint.content.grades import GRADES
 from tracker.rulesets.flashpoint.rules.command_dice import FACES
 from tracker.rulesets.flashpoint.rules.keywords import ITEMS, KEYWORDS
 from tracker.rulesets.flashpoint.rules.keywords.base import Rule
@@ -177,6 +178,7 @@ def rulebook(settings: Settings) -> Rulebook:
         "setting",
         "These are the later errata, which have one source." if settings.errata else "These are the launch rules.",
     )
+    grades = Clause("ruling", "A model that is made up on the spot has one of these cards. None is in the game.")
     return Rulebook(
         preface=(
             "Roundkeeper is an unofficial aid for Halo: Flashpoint, by Mantic Games. It was written without the rulebook, "
@@ -193,8 +195,19 @@ def rulebook(settings: Settings) -> Rulebook:
             Chapter("Keywords", (edition, *_described(KEYWORDS, settings), *KEYWORD_RULINGS)),
             Chapter("Items", (*items, *_described(ITEMS, settings), drop)),
             Chapter("Scenarios", SCENARIO_CLAUSES),
+            Chapter("Quick foes", (grades, *map(_grade, GRADES))),
         ),
     )
+
+
+def _grade(grade: Grade) -> Clause:
+    sheet = grade.sheet
+    numbers = (
+        f"Speed {sheet.advance}-{sheet.sprint}, Ranged {sheet.ranged}+, Fight {sheet.fight}+, "
+        f"Survive {sheet.survive}+, Armour {sheet.armour}, Health {sheet.health}"
+    )
+    card = ", ".join([numbers, *map(str, sheet.keywords)])
+    return Clause("ruling", f"{grade.name}: {card}. It carries the {' and the '.join(grade.weapon_names)}.")
 
 
 def _described(rules: dict[str, type[Rule]], settings: Settings) -> Iterator[Clause]:

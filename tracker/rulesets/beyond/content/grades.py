@@ -1,0 +1,17 @@
+"""Foes that are made up on the spot. They have no Attributes or Careers, so an ability is their whole bonus."""
+
+from tracker.rulesets.base.content import Grade
+from tracker.rulesets.beyond.content.library import LIBRARY
+from tracker.rulesets.beyond.rules.sheets import Sheet
+
+
+def _grade(name: str, initiative: int, attack: int, defense: int, *weapons: str) -> Grade:
+    sheet = Sheet(initiative=initiative, melee=attack, ranged=attack, defense=defense)
+    return Grade(name=name, sheet=sheet, weapons=LIBRARY.weapons_named(*weapons))
+
+
+GRADES = (
+    _grade("Mook", 0, 1, 0, "Snub pistol", "Combat knife"),
+    _grade("Tough", 1, 3, 1, "Laser pistol", "Shock baton"),
+    _grade("Boss", 2, 5, 2, "Gauss carbine", "Boarding axe"),
+)
