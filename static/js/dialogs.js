@@ -1,8 +1,13 @@
 // Forms and menus that open over the GM's screen.
 
 import { refresh } from "./board.js";
+import "./lineup.js";
 import { showNotice } from "./notice.js";
+import { enqueue, post } from "./requests.js";
 import { checkUploadSizes } from "./uploads.js";
+
+const DOUBLE_PRESS_MS = 500;
+const DOUBLE_PRESS_PIXELS = 16;
 
 export function wireDialogs() {
   const dialog = document.getElementById("dialog");
@@ -22,10 +27,15 @@ export function wireDialogs() {
     if (body.hasChildNodes() && !dialog.open) dialog.showModal();
   });
 
-  document.addEventListener("dialog-done", () => {
+  document.addEventListener("dialog-done", ({ detail }) => {
     dialog.close();
-    refresh();
+    if (!detail?.place) return refresh();
+    // On a narrow screen, a card would lie over the map.
+    document.documentElement.removeAttribute("data-card");
+    enqueue(() => post({ "pick.place": detail.place }));
   });
+
+  dropSecondPresses(dialog);
 
   // Closing hands focus back to the opener, where Enter would open it again instead of rolling.
   let pointing = false;
@@ -40,8 +50,27 @@ export function wireDialogs() {
   checkUploadSizes(explain);
 }
 
+// A dialog can open or close between the halves of a double click. The second would then press a grade, or tap the map.
+function dropSecondPresses(dialog) {
+  let last = {};
+  let dropping = false;
+  const drop = (event) => dropping && (event.preventDefault(), event.stopImmediatePropagation());
+  function onPress(event) {
+    const press = { x: event.clientX, y: event.clientY, at: event.timeStamp, open: dialog.open };
+    const isNear = Math.hypot(press.x - last.x, press.y - last.y) < DOUBLE_PRESS_PIXELS;
+    dropping = press.open !== last.open && isNear && press.at - last.at < DOUBLE_PRESS_MS;
+    last = press;
+    drop(event);
+  }
+  addEventListener("pointerdown", onPress, true);
+  addEventListener("click", (event) => (drop(event), (dropping = false)), true);
+  // Nor may the Enter that opened it, if it is held, send its form.
+  dialog.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.target.matches("input") && event.preventDefault());
+}
+
 function explain(source, text) {
-  const end = source.closest?.("dialog form")?.querySelector(".form-end");
+  const form = source.closest?.("dialog form");
+  const end = form?.querySelector(".form-end") ?? form;
   if (!end) return showNotice(text);
   const message = document.createElement("p");
   message.className = "message error unsent";

@@ -6,7 +6,7 @@ from datetime import date
 
 from tracker.engine.commands.roster import Add, Arrival
 from tracker.engine.pending import Pending
-from tracker.engine.state import AnyFight, is_foe
+from tracker.engine.state import AnyFight, CharacterSnapshot, is_foe
 from tracker.engine.step import Done
 from tracker.engine.visibility import UNKNOWN
 from tracker.models import Campaign, Character, Encounter
@@ -49,12 +49,20 @@ def clone_encounter(original: Encounter) -> Encounter:
 
 
 def _arrival(campaign: Campaign, pick: Pick) -> Arrival:
-    foe = is_foe(pick.character.kind, pick.side)
+    ids = tuple(new_id() for _ in range(pick.copies))
+    return arrival_of(campaign, pick.character.snapshot(), ids, pick.side, hidden=pick.hidden)
+
+
+def arrival_of(
+    campaign: Campaign, recruit: CharacterSnapshot, ids: tuple[str, ...], side: str, *, hidden: bool = False
+) -> Arrival:
+    """With the secrets that the campaign gives its foes."""
+    foe = is_foe(recruit.kind, side)
     return Arrival(
-        recruit=pick.character.snapshot(),
-        ids=tuple(new_id() for _ in range(pick.copies)),
-        side=pick.side,
-        hidden=pick.hidden or (foe and campaign.foes_hidden),
+        recruit=recruit,
+        ids=ids,
+        side=side,
+        hidden=hidden or (foe and campaign.foes_hidden),
         alias=UNKNOWN if foe and campaign.foes_nameless else "",
         secret_numbers=foe and campaign.foes_hide_numbers,
         secret_health=foe and campaign.foes_hide_health,

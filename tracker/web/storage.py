@@ -10,9 +10,9 @@ _EVERY_PAGE = ("tokens", "parts", "faces", "sheets", "games/flashpoint")
 SEAT_STYLES = (*_EVERY_PAGE, "seat", "map", "actions", "seat-actions")
 STYLES = {
     "seat": SEAT_STYLES,
-    "gm": (*_EVERY_PAGE, "forms", "actions", "map", "gm"),
+    "gm": (*_EVERY_PAGE, "forms", "pickers", "actions", "map", "gm"),
     "table": (*_EVERY_PAGE, "map", "table"),
-    "records": (*_EVERY_PAGE, "forms", "records", "chronicle", "analysis"),
+    "records": (*_EVERY_PAGE, "forms", "pickers", "records", "chronicle", "analysis"),
 }
 
 

@@ -1,6 +1,7 @@
 """Forms that become a command in a fight."""
 
 import hashlib
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -8,19 +9,23 @@ from typing import Any
 from django import forms
 from django.db.models import Case, When
 from django.http import QueryDict
+from django.urls import reverse
 
 from tracker.engine import limits
 from tracker.engine.commands.conditions import MOST_VALUE, AddEffect
 from tracker.engine.state import SIDE_IDS, AnyFight, Combatant, Side, WeaponSnapshot
 from tracker.models import Campaign, Character
 from tracker.models.records import new_id
+from tracker.queries.faces import Token
 from tracker.queries.records import Listed, listed_characters, matching
 from tracker.rulesets.base.game import Game
 from tracker.services.encounters import Pick
 from tracker.web.forms.base import PartForm, name_field, side_by_side, visible
-from tracker.web.forms.weapons import Offer
+from tracker.web.forms.weapons import Offer, weapon_list, with_numbers
 
 MOST_LISTED = 120
+GONE = "%(value)s is no longer on offer. Pick another."
+_PICK_FIELD = re.compile(r"(?:count|side|hidden)_([0-9]{1,18})(?:_\w)?")
 
 
 class CommandForm(PartForm):
@@ -43,24 +48,32 @@ class LineupRow:
     # One count for each side if it is a template, and otherwise one menu of sides.
     fields: list[forms.BoundField]
     hidden: forms.BoundField
+    token: Token | None = None
 
 
 class LineupForm(CommandForm):
     def __init__(self, data: QueryDict | None, *, campaign: Campaign, fight: AnyFight, search: str = "") -> None:
         super().__init__(data)
-        self.sides, self.search = fight.sides, search
+        self.sides, self.search, self.game = fight.sides, search, campaign.game
         present = [c.record_id for c in fight.everyone if c.kind != "template" and c.away != "left"]
         party_first = Case(
             When(kind=Character.Kind.PLAYER, then=0), When(kind=Character.Kind.TEMPLATE, then=1), default=2
         )
-        available = matching(campaign.characters.exclude(pk__in=present), search).order_by(party_first, "search_name")
-        self.characters = list(available.prefetch_related("weapons")[:MOST_LISTED])
-        self.cut_short = len(self.characters) == MOST_LISTED
+        available = (
+            campaign.characters.filter(archived=False).exclude(pk__in=present).order_by(party_first, "search_name")
+        )
+        first = list(matching(available, search).values_list("pk", flat=True)[: MOST_LISTED + 1])
+        self.cut_short = len(first) > MOST_LISTED
+        # Picks can come from several searches.
+        picked = [
+            int(found[1]) for name, value in self.data.items() if value and (found := _PICK_FIELD.fullmatch(name))
+        ]
+        self.characters = list(available.filter(pk__in=[*first[:MOST_LISTED], *picked]).prefetch_related("weapons"))
         self.individuals: list[LineupRow] = []
         self.templates: list[LineupRow] = []
         for character, listed in zip(self.characters, listed_characters(campaign, self.characters), strict=True):
             if listed.readable:
-                self._add_row(character, listed, party_comes=not fight.combatants)
+                self._add_row(character, listed, party_comes=not (fight.combatants or search))
         if campaign.game.rules.order(fight).rolled:
             self.fields["grouped"] = forms.BooleanField(label="Copies share one initiative roll", required=False)
         if fight.combatants:
@@ -78,18 +91,21 @@ class LineupForm(CommandForm):
             self.fields[name] = field
             return self[name]
 
-        pk, name = character.pk, character.name
+        pk, name, token = character.pk, character.name, _token(self.game, character)
+        word = self.game.presenter.fight_word
         hidden = add(f"hidden_{pk}", forms.BooleanField(required=False), "form-check-input", f"{name}: hidden")
         if character.kind == Character.Kind.TEMPLATE:
             counts = [
-                add(f"count_{pk}_{s.id}", _count_field(), "form-control", f"{name}: {s.name}") for s in self.sides
+                add(f"count_{pk}_{s.id}", _count_field(word), "form-control", f"{name}: {s.name}") for s in self.sides
             ]
-            self.templates.append(LineupRow(listed, counts, hidden))
+            self.templates.append(LineupRow(listed, counts, hidden, token))
             return
         comes = party_comes and character.kind == Character.Kind.PLAYER and listed.fit_to_fight
-        choices = [("", "Not in this fight"), *((side.id, side.name) for side in self.sides)]
+        choices = [("", f"Not in this {word}"), *((side.id, side.name) for side in self.sides)]
         menu = forms.ChoiceField(choices=choices, required=False, initial=self.sides[0].id if comes else "")
-        self.individuals.append(LineupRow(listed, [add(f"side_{pk}", menu, "form-select", f"{name}: side")], hidden))
+        self.individuals.append(
+            LineupRow(listed, [add(f"side_{pk}", menu, "form-select", f"{name}: side")], hidden, token)
+        )
 
     @property
     def option_fields(self) -> list[forms.BoundField]:
@@ -111,13 +127,25 @@ class LineupForm(CommandForm):
         ]
 
 
-def _count_field() -> forms.IntegerField:
+def _token(game: Game, character: Character) -> Token:
+    face = game.face_for(character.name, character.face)
+    return Token(
+        badge="",
+        side=SIDE_IDS[character.kind != Character.Kind.PLAYER],
+        side_name="",
+        icon=face.icon,
+        colour=face.colour,
+        portrait=face.portrait and reverse("campaign-face", args=[character.campaign_id, face.portrait]),
+    )
+
+
+def _count_field(fight_word: str) -> forms.IntegerField:
     return forms.IntegerField(
         required=False,
         min_value=0,
         max_value=limits.COMBATANTS,
         widget=forms.NumberInput({"placeholder": "0"}),
-        error_messages={"max_value": f"A fight holds at most {limits.COMBATANTS} combatants."},
+        error_messages={"max_value": f"A {fight_word} holds at most {limits.COMBATANTS} combatants."},
     )
 
 
@@ -162,28 +190,42 @@ class Armoury:
         carried = {weapon.name for weapon in combatant.weapons}.difference(spent)
         self.offered = campaign.weapons.filter(archived=False).exclude(name__in=carried)
         self.offer = Offer(self.offered, find, [picked])
-        self.choices = [(name, name) for name in self.offer.names]
+        self.choices = self.offer.choices
 
     def profiles(self, name: str) -> tuple[WeaponSnapshot, ...]:
         return tuple(weapon.snapshot() for weapon in self.offered.filter(name=name))
 
 
 class CombatantWeaponsForm(PartForm):
-    def __init__(self, data: QueryDict | None, *, campaign: Campaign, combatant: Combatant, find: str = "") -> None:
+    def __init__(
+        self, data: QueryDict | None, *, campaign: Campaign, combatant: Combatant, find: str = "", picked: str = ""
+    ) -> None:
+        """`picked` is what was to be given when the search was made."""
         super().__init__(data, initial={"keep": [weapon.id for weapon in combatant.weapons]})
-        self.armoury = Armoury(campaign, combatant, find, self.data.get("give", ""))
+        self.armoury = Armoury(campaign, combatant, find, self.data.get("give", picked))
+        describe, settings = campaign.game.presenter.describe_weapon, campaign.read_settings()
         self.fields["keep"] = forms.MultipleChoiceField(
             label="Carries",
-            choices=[(weapon.id, weapon.title) for weapon in combatant.weapons],
+            choices=[(w.id, with_numbers(w.title, [describe(w.stats, settings)])) for w in combatant.weapons],
             required=False,
             widget=forms.CheckboxSelectMultiple,
         )
         self.fields["give"] = forms.ChoiceField(
-            label="Add to its own gear", choices=[("", "Nothing"), *self.armoury.choices], required=False
+            label="Add to its own gear",
+            choices=[("", "Nothing"), *self.armoury.choices],
+            required=False,
+            initial=picked,
+            widget=forms.RadioSelect,
+            help_text=self.armoury.offer.remark,
+            error_messages={"invalid_choice": GONE},
         )
 
     def layout(self) -> list[Any]:
-        return [side_by_side("keep", "give", wide=True), *self.armoury.offer.finder("give")]
+        return [
+            weapon_list("keep"),
+            *self.armoury.offer.finder("give"),
+            weapon_list("give", short=True),
+        ]
 
     def new_weapons(self) -> tuple[WeaponSnapshot, ...]:
         return self.armoury.profiles(self.cleaned_data["give"])
@@ -203,11 +245,15 @@ class PickUpForm(CommandForm):
         spent = {w.name for w in combatant.weapons} - campaign.game.rules.at_hand(fight, combatant) if fight else ()
         self.armoury = Armoury(campaign, combatant, find, self.data.get("weapon", ""), spent=spent)
         self.fields["weapon"] = forms.ChoiceField(
-            choices=self.armoury.choices, widget=forms.Select({"autofocus": True})
+            choices=self.armoury.choices,
+            initial=next(iter(self.armoury.offer.names), None),
+            widget=forms.RadioSelect,
+            help_text=self.armoury.offer.remark,
+            error_messages={"required": "Pick a weapon.", "invalid_choice": GONE},
         )
 
     def layout(self) -> list[Any]:
-        return ["weapon", *self.armoury.offer.finder("weapon")]
+        return [*self.armoury.offer.finder("weapon", focused=True), weapon_list("weapon")]
 
     def weapons(self) -> tuple[WeaponSnapshot, ...]:
         return self.armoury.profiles(self.cleaned_data["weapon"])

@@ -6,11 +6,13 @@ from django.views.decorators.http import require_POST
 
 from tracker.engine.commands.roster import Edit, PickUp, SetSides
 from tracker.engine.state import AnyFight, Combatant
+from tracker.models import Encounter
 from tracker.queries.aftermath import review
 from tracker.services import encounters, play
 from tracker.web import access
 from tracker.web.forms.chronicle import AftermathForm, PlayedOnForm
 from tracker.web.forms.fights import CombatantForm, CombatantWeaponsForm, EffectForm, LineupForm, PickUpForm, SidesForm
+from tracker.web.forms.foes import QuickFoeForm
 from tracker.web.forms.games import game_forms
 from tracker.web.forms.records import NameForm, NotesForm
 from tracker.web.views.shared import close_dialog, dialog, list_page, posted, saved, set_archived
@@ -24,8 +26,9 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
 
 def create(request: HttpRequest, pk: int) -> HttpResponse:
     campaign, data = access.campaign(request, pk), posted(request)
-    name = NameForm(data, initial={"name": f"Encounter {campaign.encounters.count() + 1}"})
-    lineup = LineupForm(data, campaign=campaign, fight=campaign.game.rules.new_fight(campaign.settings))
+    noun, fight = campaign.game.words.encounter, campaign.game.rules.new_fight(campaign.settings)
+    name = NameForm(data, initial={"name": f"{noun.capitalize()} {campaign.encounters.count() + 1}"})
+    lineup = LineupForm(data, campaign=campaign, fight=fight, search=request.GET.get("q", ""))
     made = []
 
     def save() -> None:
@@ -34,7 +37,8 @@ def create(request: HttpRequest, pk: int) -> HttpResponse:
 
     if saved([lineup, name], save):
         return redirect("fight", made[0].pk)
-    return render(request, "encounters/new.html", {"campaign": campaign, "name": name, "lineup": lineup})
+    context = {"campaign": campaign, "title": f"New {noun}", "name": name, "lineup": lineup}
+    return render(request, "encounters/new.html", context)
 
 
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
@@ -64,7 +68,8 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
         [form], lambda: play.end_fight(encounter, form.command(), form.answers(), form.reviewed(), form.request_id)
     ):
         return close_dialog(request, encounter)
-    context = {"title": "End the fight?", "form": form, "result": ending.result, "unfinished": ending.unfinished}
+    title = f"End the {encounter.campaign.game.presenter.fight_word}?"
+    context = {"title": title, "form": form, "result": ending.result, "unfinished": ending.unfinished}
     return dialog(request, "encounters/aftermath.html", context)
 
 
@@ -91,7 +96,21 @@ def add(request: HttpRequest, pk: int) -> HttpResponse:
 
     if saved([lineup], save):
         return close_dialog(request, encounter)
-    return dialog(request, "encounters/add.html", {"title": "Add combatants", "lineup": lineup})
+    return add_dialog(request, encounter, lineup=lineup)
+
+
+def add_dialog(
+    request: HttpRequest, encounter: Encounter, *, lineup: LineupForm | None = None, quick: QuickFoeForm | None = None
+) -> HttpResponse:
+    """It has two forms. The one that was not posted is drawn blank."""
+    campaign, fight = encounter.campaign, encounter.read_fight()
+    context = {
+        "title": "Add combatants",
+        "encounter": encounter,
+        "lineup": lineup or LineupForm(None, campaign=campaign, fight=fight),
+        "quick": quick or QuickFoeForm(None, game=campaign.game, fight=fight),
+    }
+    return dialog(request, "encounters/add.html", context)
 
 
 def sides(request: HttpRequest, pk: int) -> HttpResponse:
@@ -111,7 +130,11 @@ def edit_combatant(request: HttpRequest, pk: int, who: str) -> HttpResponse:
     identity = CombatantForm(data, fight=fight, combatant=combatant)
     sheet = game_forms(game).SheetForm(data, value=combatant.sheet, settings=fight.settings)
     weapons = CombatantWeaponsForm(
-        data, campaign=encounter.campaign, combatant=combatant, find=request.GET.get("find", "")
+        data,
+        campaign=encounter.campaign,
+        combatant=combatant,
+        find=request.GET.get("find", ""),
+        picked=request.GET.get("give", ""),
     )
     forms = [identity, sheet, weapons]
 
@@ -130,7 +153,7 @@ def edit_combatant(request: HttpRequest, pk: int, who: str) -> HttpResponse:
 
     if saved(forms, save, record=encounter):
         return close_dialog(request, encounter)
-    lead = "This changes one combatant, in this fight only."
+    lead = f"This changes one combatant, in this {game.presenter.fight_word} only."
     return dialog(request, "encounters/form.html", {"title": f"Edit {combatant.called}", "lead": lead, "forms": forms})
 
 

@@ -79,9 +79,10 @@ def dialog(request: HttpRequest, template: str, context: dict[str, Any]) -> Http
     return render(request, template, {**context, "frame": "dialog.html" if _from_htmx(request) else "dialog_page.html"})
 
 
-def close_dialog(request: HttpRequest, encounter: Encounter) -> HttpResponse:
+def close_dialog(request: HttpRequest, encounter: Encounter, *, place: str = "") -> HttpResponse:
+    """`place` is the id of a combatant whom the next tap on the map puts down."""
     if _from_htmx(request):
-        return trigger_client_event(HttpResponse(status=204), "dialog-done")
+        return trigger_client_event(HttpResponse(status=204), "dialog-done", {"place": place} if place else None)
     return redirect("fight", encounter.pk)
 
 
