@@ -10,9 +10,9 @@ _EVERY_PAGE = ("tokens", "parts", "faces", "sheets", "games/flashpoint")
 SEAT_STYLES = (*_EVERY_PAGE, "order", "seat", "map", "actions", "seat-actions")
 STYLES = {
     "seat": SEAT_STYLES,
-    "gm": (*_EVERY_PAGE, "forms", "order", "actions", "map", "gm", "dock"),
+    "gm": (*_EVERY_PAGE, "forms", "pickers", "order", "actions", "map", "gm", "dock"),
     "table": (*_EVERY_PAGE, "order", "map", "table"),
-    "records": (*_EVERY_PAGE, "forms", "records", "chronicle", "analysis"),
+    "records": (*_EVERY_PAGE, "forms", "pickers", "records", "chronicle", "analysis"),
 }
 
 
