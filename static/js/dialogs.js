@@ -30,8 +30,6 @@ export function wireDialogs() {
   document.addEventListener("dialog-done", ({ detail }) => {
     dialog.close();
     if (!detail?.place) return refresh();
-    // On a narrow screen, a card would lie over the map.
-    document.documentElement.removeAttribute("data-card");
     enqueue(() => post({ "pick.place": detail.place }));
   });
 

@@ -3,6 +3,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
+from tests.support.faces import with_portrait
 from tests.support.screens import Phone, prepare
 from tracker.engine.commands.flow import End
 from tracker.models import User
@@ -53,8 +54,7 @@ def named(*audiences):
 def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoint, visitor, hosted, settings):
     settings.HOSTED = hosted
     assert {pattern.name for pattern in urlpatterns} == named(*WHO_REACHES), "Say here who may reach the new route."
-    flashpoint.pictures.create(uid="portrait", webp=b"webp")
-    flashpoint.characters.filter(name="Spartan MK VII").update(portrait="portrait")
+    portrait = with_portrait(flashpoint, "Spartan MK VII")
     ended = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b")).start()
     ended.do(End())
     note = flashpoint.journal.create()
@@ -76,7 +76,7 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoin
             "who": screen["B1"].id,
             "game": "beyond",
             "name": "manual",
-            "uid": "portrait",
+            "uid": portrait,
             "note_id": note.pk,
             "slug": ended.encounter.summary.slug,
             "seat_id": blue.seat.pk,

@@ -90,6 +90,7 @@ FORMS = {
     "effect-new": Does({"name": "Dazzled"}),
     "effect-several": Does({"name": "Dazzled"}),
     "join-code-switch": Does(on="invite"),
+    "quick-foe": Does({"grade": "Mook", "name": "Rat", "keep": "on"}),
     "pick-up": Does(),
     "forecast": Does(),
     "join": Does({"watch": 1}, by="stranger"),

@@ -232,6 +232,12 @@ class Reporter:
 
     def report(self) -> Report:
         assert self.fight is not None
+        assert self.whole is not None
+        for combatant in self.whole.everyone:
+            part = self.parts.get(combatant.id)
+            if part and not self.viewer.sees(combatant):
+                # The portrait of someone who has gone into hiding is no longer served to players.
+                part.face = replace(part.face, portrait="")
         return Report(
             result=self._result(),
             side_names={side.id: side.name for side in self.fight.sides},

@@ -201,6 +201,7 @@ class Order(Protocol):
 class Rules(Protocol):
     """A game's rules. `rulesets.base.rules.Ruleset` explains each of these, and has a default for nearly all."""
 
+    fight_word: str
     numbers_by_side: bool
     shares_spaces: bool
     seats_take_sides: bool

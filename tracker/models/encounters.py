@@ -264,7 +264,7 @@ class Appearance(models.Model):
 
 
 class Picture(models.Model):
-    """A map's picture. Fights refer to it by `uid`, and it is never changed."""
+    """A map's picture or a portrait. Fights and characters refer to it by `uid`, and it is never changed."""
 
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="pictures")
     uid = models.CharField(max_length=40, db_index=True)

@@ -62,6 +62,9 @@ def tokens_of(game: Game, fight: AnyFight) -> dict[str, Token]:
 
 
 def _mark(combatant: Combatant, *, is_shared: bool) -> str:
+    if combatant.away:
+        # It takes its number when it enters.
+        return ""
     if combatant.badge_is_of_side:
         return combatant.badge
     if combatant.name != combatant.stem:

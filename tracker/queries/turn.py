@@ -109,8 +109,8 @@ def _for_viewer(fight: AnyFight, composer: Composer, draft: Draft, viewer: Viewe
     # The muted words straight after their dice say how to count them.
     own_dice = (*composer.summary[:1], *takewhile(lambda span: span.tone == "muted", composer.summary[1:]))
     targets = filter(None, map(fight.find, composer.targets))
-    secret = "health" if all(map(viewer.knows_numbers, targets)) else "numbers"
-    why = Span(f". The target’s {secret}, and so the odds, are secret.", "muted")
+    unknown = "health" if all(map(viewer.knows_numbers, targets)) else "numbers"
+    why = Span(f". The target’s {unknown}, and so the odds, are secret.", "muted")
     return replace(composer, odds=None, summary=(*own_dice, why))
 
 

@@ -26,7 +26,8 @@ from tracker.services.progress import Tell, untold
 from tracker.services.writing import Rejected, reading, writing
 
 FORMAT = "roundkeeper-campaign"
-VERSION = 1
+# 2 has faces, which an older release would take for damage.
+VERSION = 2
 MOST_ROW_BYTES = 16 * 1024 * 1024
 MOST_UNPACKED_BYTES = 20 * limits.ARCHIVE_BYTES
 # Made afresh by the install that takes the archive in.

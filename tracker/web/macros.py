@@ -48,7 +48,7 @@ _PLAYING = (
     "terms",
 )
 IMPORTED_BY = {
-    "gm": (*_PLAYING, "dialogs", "order", "column", "hints", "reorder", "uploads"),
+    "gm": (*_PLAYING, "dialogs", "lineup", "order", "column", "hints", "reorder", "uploads"),
     "seat": (*_PLAYING, "alerts", "cards", "order"),
     "table": ("board", "requests", "notice", "working", "map-view"),
 }

@@ -24,7 +24,7 @@ class Begin(Command):
     def run(self, play: AnyPlay) -> None:
         if not play.combatants:
             play.refuse("Add at least one combatant first.")
-        play.label = "starting the fight"
+        play.label = f"starting the {play.rules.fight_word}"
         take_records(play, self.recruits, self.settings)
         if play.rules.order(play.fight).rolled:
             play.fight = replace(play.fight, phase="initiative")
@@ -145,9 +145,9 @@ class Reset(Command):
     prepared: Json = {}
 
     def run(self, play: AnyPlay) -> None:
-        play.label = "resetting the fight"
+        play.label = f"resetting the {play.rules.fight_word}"
         play.fight = play.rules.fight_format.load(self.prepared)
-        play.say("reset", "The fight is back as it was prepared.", private=True)
+        play.say("reset", f"The {play.rules.fight_word} is back as it was prepared.", private=True)
 
 
 class End(Command):
@@ -158,7 +158,7 @@ class End(Command):
 
     def run(self, play: AnyPlay) -> None:
         play.fight = replace(play.fight, records_kept=self.records_kept, fates_shared=self.fates_shared)
-        play.label = "ending the fight"
+        play.label = f"ending the {play.rules.fight_word}"
         finish(play)
 
 

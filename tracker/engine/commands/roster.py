@@ -97,7 +97,7 @@ class Remove(Command):
     def run(self, play: AnyPlay) -> None:
         leaving = play.get(self.who)
         play.label = f"removing {leaving.called}"
-        play.say("left", leaving, " leaves the fight.", private=play.fight.phase == "preparing")
+        play.say("left", leaving, f" leaves the {play.rules.fight_word}.", private=play.fight.phase == "preparing")
         withdraw(play, leaving, "left")
 
 

@@ -21,7 +21,6 @@ class Presenter(ABC, Generic[F, C]):
 
     draft_type: type[Draft] = Draft
 
-    fight_word = "fight"
     # How `gauge` is drawn: a cell for each step, or “12/20” beside a bar.
     health_as: Literal["track", "number"] = "track"
 

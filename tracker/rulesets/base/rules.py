@@ -31,6 +31,8 @@ class Ruleset(Generic[F, C]):
     commands: tuple[type[Command], ...] = ()
     turn_order: TurnOrder = ALTERNATING
     side_names: tuple[str, ...] = ("Party", "Foes")
+    # What the log calls one.
+    fight_word = "fight"
     settings_format: Format[Any] = Format("campaign’s settings page", Nothing)
     condition_format: Format[Any] = Format("character’s condition", Nothing)
     weapon_format: Format[Any] = Format("weapon profile", Nothing)

@@ -92,7 +92,7 @@ class LineupForm(CommandForm):
             return self[name]
 
         pk, name, token = character.pk, character.name, _token(self.game, character)
-        word = self.game.presenter.fight_word
+        word = self.game.words.fight
         hidden = add(f"hidden_{pk}", forms.BooleanField(required=False), "form-check-input", f"{name}: hidden")
         if character.kind == Character.Kind.TEMPLATE:
             counts = [

@@ -51,7 +51,7 @@ class MapForm(CommandForm):
                     self.others[str(other.pk)] = (f"{other.name} ({board.columns} × {board.rows})", board)
         if self.others:
             self.fields["reuse"] = forms.ChoiceField(
-                label="Or reuse the map of another encounter",
+                label="Or reuse an earlier map",
                 choices=[("", "No"), *((pk, label) for pk, (label, _) in self.others.items())],
                 required=False,
                 help_text="Its grid, walls, cover and picture are copied in place of the above.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from crispy_forms.layout import HTML, Field, Fieldset
+from crispy_forms.layout import HTML, Fieldset
 from django import forms
 from django.http import QueryDict
 
@@ -11,7 +11,7 @@ from tracker.engine import limits
 from tracker.models import Campaign, Character
 from tracker.rulesets import GAMES
 from tracker.web.forms.base import PartForm, name_field, side_by_side
-from tracker.web.forms.weapons import Offer
+from tracker.web.forms.weapons import Offer, weapon_list
 
 NO_WEAPONS = "This campaign has no weapons yet. Add them under Weapons."
 
@@ -83,12 +83,12 @@ class LoadoutForm(PartForm):
         super().__init__(data, initial={"weapons": ticked if data is None and "find" in query else carried})
         self.offer = Offer(character.campaign.weapons.all(), query.get("find", ""), [*carried, *ticked])
         archived = [name for name in carried if all(each.archived for each in profiles if each.name == name)]
-        labels = {name: name for name in self.offer.names} | {name: f"{name} (archived)" for name in archived}
+        labels = dict(self.offer.choices) | {name: f"{name} (archived)" for name in archived}
         self.fields["weapons"] = forms.MultipleChoiceField(
             choices=list(labels.items()),
             required=False,
             widget=forms.CheckboxSelectMultiple,
-            help_text="" if labels or self.offer.is_partial else NO_WEAPONS,
+            help_text=self.offer.remark if labels or self.offer.is_partial else NO_WEAPONS,
             error_messages={"invalid_choice": "%(value)s has been renamed or archived since you opened this."},
         )
         if newer := [name for name in archived if name in self.offer.names]:
@@ -97,7 +97,7 @@ class LoadoutForm(PartForm):
 
     def layout(self) -> list[Any]:
         _, *others = self.fields
-        return [*self.offer.finder("weapons"), Field("weapons", wrapper_class="check-grid"), *others]
+        return [*self.offer.finder("weapons"), weapon_list("weapons"), *others]
 
 
 class SeatForm(forms.Form):

@@ -68,8 +68,8 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
         [form], lambda: play.end_fight(encounter, form.command(), form.answers(), form.reviewed(), form.request_id)
     ):
         return close_dialog(request, encounter)
-    title = f"End the {encounter.campaign.game.presenter.fight_word}?"
-    context = {"title": title, "form": form, "result": ending.result, "unfinished": ending.unfinished}
+    game = encounter.campaign.game
+    context = {"title": f"End the {game.words.fight}?", "game": game, "form": form, "result": ending.result, "unfinished": ending.unfinished}
     return dialog(request, "encounters/aftermath.html", context)
 
 
@@ -153,7 +153,7 @@ def edit_combatant(request: HttpRequest, pk: int, who: str) -> HttpResponse:
 
     if saved(forms, save, record=encounter):
         return close_dialog(request, encounter)
-    lead = f"This changes one combatant, in this {game.presenter.fight_word} only."
+    lead = f"This changes one combatant, in this {game.words.fight} only."
     return dialog(request, "encounters/form.html", {"title": f"Edit {combatant.called}", "lead": lead, "forms": forms})
 
 

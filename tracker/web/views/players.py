@@ -19,7 +19,7 @@ from tracker.services import play
 from tracker.services.actors import Actor
 from tracker.services.requests import Request
 from tracker.services.writing import Rejected
-from tracker.web import access, macros
+from tracker.web import access, macros, navigation
 from tracker.web.forms.fights import PickUpForm
 from tracker.web.views import acting
 from tracker.web.views.acting import Drawn, Screen, for_turn
@@ -111,4 +111,4 @@ def pick_up(request: HttpRequest, pk: int, who: str) -> HttpResponse:
     if saved([form], save):
         return redirect("seat", pk)
     context = {"title": f"{combatant.called} picks up a weapon", "forms": [form], "verb": "Pick it up"}
-    return render(request, "form_page.html", {**context, "seat_at": pk, "back": reverse("seat", args=[pk])})
+    return render(request, "form_page.html", {**context, **navigation.frame(seat.campaign, for_seat=True), "back": reverse("seat", args=[pk])})

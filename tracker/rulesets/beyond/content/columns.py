@@ -22,6 +22,7 @@ OTHERS = {
     "edges": "edge",
     "drawbacks": "drawback",
     "zero-g": "zerogtrained",
+    "mook": "",
     "wound": "wounds woundtrack condition status",
 }
 REACHES: dict[str, Literal["melee", "ranged"]] = {"melee": "melee", "cc": "melee", "ranged": "ranged"}
@@ -62,6 +63,7 @@ class BeyondColumns(Columns):
             edges=row.read("edges", partial(_read_traits, old.edges), old.edges),
             drawbacks=row.read("drawbacks", partial(_read_traits, old.drawbacks), old.drawbacks),
             zero_g_trained=row.read("zero-g", read_yes, old.zero_g_trained),
+            mook=row.read("mook", read_yes, old.mook),
         )
         if unsaid:
             row.warn(f"nothing is given for {', '.join(unsaid)}, so 0 is used.")
@@ -105,6 +107,7 @@ class BeyondColumns(Columns):
             "edges": _traits_cell(sheet.edges),
             "drawbacks": _traits_cell(sheet.drawbacks),
             "zero-g": "yes" if sheet.zero_g_trained else "",
+            "mook": "yes" if sheet.mook else "",
             "wound": condition.label,
         }
 

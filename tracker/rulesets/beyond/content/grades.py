@@ -5,13 +5,13 @@ from tracker.rulesets.beyond.content.library import LIBRARY
 from tracker.rulesets.beyond.rules.sheets import Sheet
 
 
-def _grade(name: str, initiative: int, attack: int, defense: int, *weapons: str) -> Grade:
-    sheet = Sheet(initiative=initiative, melee=attack, ranged=attack, defense=defense)
+def _grade(name: str, initiative: int, attack: int, defense: int, *weapons: str, mook: bool = False) -> Grade:
+    sheet = Sheet(initiative=initiative, melee=attack, ranged=attack, defense=defense, mook=mook)
     return Grade(name=name, sheet=sheet, weapons=LIBRARY.weapons_named(*weapons))
 
 
 GRADES = (
-    _grade("Mook", 0, 1, 0, "Snub pistol", "Combat knife"),
+    _grade("Mook", 0, 1, 0, "Snub pistol", "Combat knife", mook=True),
     _grade("Tough", 1, 3, 1, "Laser pistol", "Shock baton"),
     _grade("Boss", 2, 5, 2, "Gauss carbine", "Boarding axe"),
 )

@@ -121,7 +121,7 @@ SAMPLE = Sample(
         SampleEntry("Captain Dray", "b", spaces=((15, 3),), initiatives=(11,)),
         SampleEntry("Raider", "b", copies=3, spaces=((12, 4), (12, 6), (7, 1)), initiatives=(10, 8, 8)),
         SampleEntry("Sniper", "b", hidden=True, spaces=((19, 5),), initiatives=(3,)),
-        SampleEntry("Boarding drone", "b", spaces=((19, 10),), due=6),
+        SampleEntry("Boarding drone", "b", spaces=((19, 10),), due=7),
     ),
     map=Map(
         kind="hex",

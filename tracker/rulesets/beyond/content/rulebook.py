@@ -26,7 +26,8 @@ QUICK_FOES = Chapter(
             Clause(
                 "ruling",
                 f"{grade.name}: +{grade.sheet.ranged} to attack, Defense ability {grade.sheet.defense}, "
-                f"Initiative {grade.sheet.initiative}. It carries a {' and a '.join(grade.weapon_names)}.",
+                f"Initiative {grade.sheet.initiative}. It carries a {' and a '.join(grade.weapon_names)}."
+                + (" It goes Down on any hit." if grade.sheet.mook else ""),
             )
             for grade in GRADES
         ),
@@ -99,6 +100,8 @@ def _turns(settings: Settings) -> Chapter:
                 "ruling", "A tie goes to the higher Initiative, then to a player character, then to the first to join."
             ),
             Clause("ruling", "Wounds do not shift the initiative roll."),
+            Clause("ruling", "The GM can have initiative rolled again each round. The app rolls it."),
+            Clause("ruling", "A turn that the GM skips still starts and ends, so conditions and dying clocks run."),
             Clause("ruling", "Someone who arrives above the current turn first acts in the next round."),
             Clause("rule", "A turn is a move of up to 3 spaces and one action. A run covers up to 6."),
             Clause("setting", running),

@@ -32,7 +32,9 @@ class Plan(Attempt):
 
     def causes(self, dice_total: int) -> list[str]:
         causes = step_causes(dice_total + self.bonus - self.number, self.settings, heavy=self.weapon.stats.heavy)
-        return ["the GM’s word"] * self.set_steps if causes and self.set_steps else causes
+        if causes and self.set_steps:
+            return ["the GM’s word"] * self.set_steps
+        return ["a Mook goes Down on any hit"] * Wound.DOWN if causes and self.target.sheet.mook else causes
 
     def chances(self) -> list[float]:
         return step_chances(self.pool, lambda total: len(self.causes(total)))

@@ -96,6 +96,8 @@ class Sheet(Frozen):
     edges: tuple[Trait, ...] = Field(default=(), max_length=MOST_LIST_ITEMS)
     drawbacks: tuple[Trait, ...] = Field(default=(), max_length=MOST_LIST_ITEMS)
     zero_g_trained: bool = False
+    # It goes Down on any hit.
+    mook: bool = False
 
 
 class WeaponStats(Frozen):

@@ -46,6 +46,7 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
             "Attributes": [f"{a.name} {sheet.attributes.get(a.key, 0)}" for a in settings.attributes],
             "Careers": [str(career) for career in sheet.careers],
             "Weapons": [f"{w.title} ({self.describe_weapon(w.stats, settings)})" for w in combatant.weapons],
+            "Mook": ["Down on any hit"] if sheet.mook else [],
             "Morphotype": [sheet.morphotype] if sheet.morphotype else [],
             "Edges": [str(edge) for edge in sheet.edges],
             "Drawbacks": [str(drawback) for drawback in sheet.drawbacks],
@@ -137,7 +138,8 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
 
     def describe_sheet(self, sheet: Sheet, settings: Settings) -> str:
         defense = settings.defense_base + sheet.defense
-        return f"Initiative {sheet.initiative} · Melee {sheet.melee} · Ranged {sheet.ranged} · Defense {defense}"
+        numbers = f"Initiative {sheet.initiative} · Melee {sheet.melee} · Ranged {sheet.ranged} · Defense {defense}"
+        return f"{numbers} · Down on any hit" if sheet.mook else numbers
 
     def describe_weapon(self, stats: WeaponStats, settings: Settings) -> str:
         reach = "melee" if stats.reach == "melee" else f"bands {_bands(stats, settings)}"

@@ -35,6 +35,7 @@ class FlashpointRules(Ruleset[Match, Model]):
     title = "Halo: Flashpoint"
     version = 1
     side_names = ("Blue", "Red")
+    fight_word = "match"
     seats_take_sides = True
     numbers_by_side = True
     players_overrule = True

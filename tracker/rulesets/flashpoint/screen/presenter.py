@@ -45,7 +45,6 @@ from tracker.rulesets.flashpoint.screen.draft import FlashpointDraft
 
 class FlashpointPresenter(Presenter[Match, Model]):
     draft_type = FlashpointDraft
-    fight_word = "match"
 
     def status(self, fight: Match, combatant: Model, viewer: Viewer) -> Status:
         who, sheet, left = combatant.id if viewer.gm else "", combatant.sheet, combatant.health_left

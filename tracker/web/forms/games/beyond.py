@@ -135,6 +135,7 @@ class SheetForm(DocumentForm[Sheet]):
     edges = _traits("Edges", "Steady hands (Signal)")
     drawbacks = _traits("Drawbacks", "Bad knee (Noise)")
     zero_g_trained = forms.BooleanField(label="Trained for zero-g, whatever the Careers", required=False)
+    mook = forms.BooleanField(label="A Mook: Down on any hit", required=False)
 
     def prepare(self) -> None:
         sheet = self.stored
@@ -155,7 +156,7 @@ class SheetForm(DocumentForm[Sheet]):
             Fieldset("Combat", side_by_side("initiative", "melee", "ranged", "defense")),
             Fieldset("Attributes", side_by_side(*self.keys)),
             Fieldset(
-                "Background", side_by_side("careers", "morphotype", "edges", "drawbacks", wide=True), "zero_g_trained"
+                "Background", side_by_side("careers", "morphotype", "edges", "drawbacks", wide=True), "zero_g_trained", "mook"
             ),
         ]
 
