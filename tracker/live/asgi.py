@@ -29,7 +29,11 @@ CHUNK_BYTES = 256 * 1024
 _TAKES_FILES = (
     (re.compile(r"/encounters/\d+/map/"), limits.PICTURE_BYTES, "A picture"),
     (re.compile(r"/campaigns/\d+/import/"), limits.ROSTER_BYTES, "Roster files"),
-    (re.compile(r"/characters/\d+/edit/|/campaigns/\d+/(characters|templates)/new/"), limits.PORTRAIT_BYTES, "A portrait"),
+    (
+        re.compile(r"/characters/\d+/edit/|/campaigns/\d+/(characters|templates)/new/"),
+        limits.PORTRAIT_BYTES,
+        "A portrait",
+    ),
     (re.compile(r"/campaigns/import/"), limits.ARCHIVE_BYTES, "An archive"),
 )
 _HAS_ID = re.compile(rb"(^|&)id=\w")

@@ -51,7 +51,9 @@ def player_screen(
     has_other_fights = seat is not None and not (encounter and encounter.is_live) and bool(table.live)
     notices = tuple(seat_notices.of_the_seat(table, seat)) if seat else ()
     if encounter is None:
-        banner = Notice(text="Waiting for the GM", detail=f"The {campaign.game.words.fight} will appear here when it starts.")
+        banner = Notice(
+            text="Waiting for the GM", detail=f"The {campaign.game.words.fight} will appear here when it starts."
+        )
         return PlayerScreen(
             campaign=campaign.name, board=None, banner=banner, notices=notices, has_other_fights=has_other_fights
         )

@@ -69,7 +69,13 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
     ):
         return close_dialog(request, encounter)
     game = encounter.campaign.game
-    context = {"title": f"End the {game.words.fight}?", "game": game, "form": form, "result": ending.result, "unfinished": ending.unfinished}
+    context = {
+        "title": f"End the {game.words.fight}?",
+        "game": game,
+        "form": form,
+        "result": ending.result,
+        "unfinished": ending.unfinished,
+    }
     return dialog(request, "encounters/aftermath.html", context)
 
 

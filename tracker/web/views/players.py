@@ -111,4 +111,8 @@ def pick_up(request: HttpRequest, pk: int, who: str) -> HttpResponse:
     if saved([form], save):
         return redirect("seat", pk)
     context = {"title": f"{combatant.called} picks up a weapon", "forms": [form], "verb": "Pick it up"}
-    return render(request, "form_page.html", {**context, **navigation.frame(seat.campaign, for_seat=True), "back": reverse("seat", args=[pk])})
+    return render(
+        request,
+        "form_page.html",
+        {**context, **navigation.frame(seat.campaign, for_seat=True), "back": reverse("seat", args=[pk])},
+    )

@@ -240,6 +240,10 @@ def _rounds(settings: Settings) -> Chapter:
                 "ruling", "The side that finished first starts the next round, unless you activate another’s model."
             ),
             Clause("ruling", "Three or four sides take turns in a fixed order."),
+            Clause("ruling", "An activation that the GM skips still starts and ends, so a dead model returns."),
+            Clause(
+                "ruling", "A player can correct their own model’s Health, shields, Crouched and Pinned. It is logged."
+            ),
             Clause("setting", order),
             Clause("setting", f"{roller} Command Dice and the roll-off."),
             Clause(

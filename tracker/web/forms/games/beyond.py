@@ -156,7 +156,10 @@ class SheetForm(DocumentForm[Sheet]):
             Fieldset("Combat", side_by_side("initiative", "melee", "ranged", "defense")),
             Fieldset("Attributes", side_by_side(*self.keys)),
             Fieldset(
-                "Background", side_by_side("careers", "morphotype", "edges", "drawbacks", wide=True), "zero_g_trained", "mook"
+                "Background",
+                side_by_side("careers", "morphotype", "edges", "drawbacks", wide=True),
+                "zero_g_trained",
+                "mook",
             ),
         ]
 
