@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
@@ -32,7 +34,9 @@ def any_game(request, brawl):
 
 
 @pytest.fixture
-def user(db):
+def user(db, settings):
+    # Keys start again with each test, so an earlier test's forecast would pass for this one's.
+    shutil.rmtree(settings.DATA_DIR / "forecasts", ignore_errors=True)
     return install.laptop_gm()
 
 

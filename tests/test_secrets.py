@@ -99,7 +99,7 @@ def game(any_game):
 def normalised(text):
     """Random ids, hashes of them, database keys and the CSRF token are all that may differ."""
     text = re.sub(r"\b\w{64}\b|\b[0-9a-f]{16}\b|(?<![0-9a-f])(?:[0-9a-f]{12})+|/table/[\w-]+", "id", text)
-    return re.sub(r"(/play/|/odds/|\bw)\d+", r"\1", text)
+    return re.sub(r"(/play/|/odds/|/campaigns/|\bw)\d+", r"\1", text)
 
 
 def everything_received(gm, user, game, monkeypatch, seed, variant):

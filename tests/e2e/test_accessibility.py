@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -75,14 +77,22 @@ def test_the_live_screens(room, audit, game, seat):
     audit(phone, "phone attacking")
     press(gm, "Enter", "d")
     audit(gm, "GM with a result")
+    button(gm, "Log", exact=True).click()
     button(gm, "Amend").click()
     audit(gm, "amending")
     press(gm, "Escape")
     button(phone, "Back", exact=True).tap()
+    phone.locator(".combatant .name").first.tap()
+    expect(phone.get_by_role("dialog", name="Card")).to_be_visible()
+    audit(phone, "phone card")
+    button(phone, "Close").tap()
     button(phone, "Sheet").tap()
     audit(phone, "phone sheet")
     audit(room.visit("Table display link", 1920, 1080), "display")
-    for opener in ("Add", "Edit", "Condition", "End fight"):
+    button(gm, "More").click()
+    gm.locator(".combatant .name").last.click()
+    audit(gm, "GM with More and a card")
+    for opener in ("Add", "Edit", "Condition", re.compile("^End (fight|match)$")):
         button(gm, opener, exact=True).click()
         expect(gm.get_by_role("dialog")).to_be_visible()
         audit(gm, opener)

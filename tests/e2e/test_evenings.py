@@ -43,7 +43,7 @@ def test_an_evening_of_beyond(room):
     expect(phone.get_by_text("Your turn, Vesna")).to_be_visible()
     expect(rows(phone)).to_have_count(3)
 
-    row(gm, "Raider 2").get_by_role("button").click()
+    button(gm, "Target Raider 2").click()
     button(gm, "Point Blank").click()
     expect(gm.get_by_role("img", name="Odds: Miss 5%, Stunned 43%, Wounded 52%")).to_be_visible()
     press(gm, *"154")
@@ -77,7 +77,7 @@ def test_an_evening_of_flashpoint_with_the_published_example(room):
         gm, "template", "Training rifle", name="Spartan", ranged="4+", survive="5+", keywords="Energy Shield (1)"
     )
     new_encounter(gm, {"Spartan: Blue": 1, "Spartan: Red": 1})
-    button(gm, "Start fight").click()
+    button(gm, "Start match").click()
     phone = room.phone("Red")
     red = rows(phone).last
     activate(gm, "B1")
@@ -109,6 +109,6 @@ def test_an_evening_of_flashpoint_with_the_published_example(room):
     expect(log(phone)).to_contain_text("Round 2")
     expect(red.get_by_role("img", name="Shields: 1 of 1")).to_be_visible()
 
-    button(gm, "End fight").click()
-    button(gm, "End the fight").click()
+    button(gm, "End match").click()
+    button(gm, "End the match").click()
     expect(phone.locator("#banner")).to_have_text("A draw")

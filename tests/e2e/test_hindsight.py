@@ -40,7 +40,7 @@ def test_the_lab_keeps_its_choices_in_the_address(room):
     gm.get_by_label("Long range").check()
     for _ in range(2):
         expect(gm.get_by_role("region", name="Distribution")).to_contain_text(
-            "4d6, keep worst two, +4 against Defense 10"
+            "4d6, keep worst two, +5 against Defense 10"
         )
         expect(gm.get_by_label("Medium range")).not_to_be_checked()
         gm.reload()

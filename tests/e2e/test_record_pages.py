@@ -26,7 +26,7 @@ def test_the_longest_names_fit_a_small_phone(room, game):
     character = gm.url
     gm.goto(campaign + "encounters/new/")
     fill(gm, name=LONG)
-    gm.locator(".lineup [type=number]").last.fill("1")
+    gm.locator("[id^=lineup-] [type=number]").last.fill("1")
     button(gm, "Prepare the").click()
     gm.wait_for_url("**/encounters/*/")
     fight = gm.url

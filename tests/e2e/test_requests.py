@@ -46,7 +46,7 @@ def test_play_is_htmx_posts_that_get_html(room):
 def test_presses_on_a_slow_link_land_in_order_and_each_sees_the_one_before(room):
     gm = room.sample("Beyond")
     release = holding_replies(gm)
-    row(gm, "Raider 1").locator(".name").click()
+    button(gm, "Target Raider 1").click()
     button(gm, "Surprise", exact=False).first.click()
     gm.locator("#roll").click()
     gm.keyboard.press("n")

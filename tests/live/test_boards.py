@@ -33,13 +33,13 @@ def test_a_turn_sends_the_rows_and_tokens_that_changed_and_no_more(screen):
 
 def test_a_page_whose_board_is_not_known_gets_all_of_it(screen):
     screen.post({"showing": "0123456789abcdef"})
-    assert placed(screen.board.html) == ["top", "order", "log", "map-head", "map-pieces"]
+    assert placed(screen.board.html) == ["top", "order", "inbox", "log", "notes", "map-head", "map-pieces"]
 
 
 def test_rows_that_change_places_are_sent_with_their_list(screen):
     phone = Phone(screen.encounter.campaign)
     before = Pieces.of(phone.pushed)
-    screen.do(Reorder(who=screen["Raider 2"].id, beside=screen["Raider 4"].id, after=True))
+    screen.do(Reorder(who=screen["Raider 2"].id, beside=screen["Raider 3"].id, after=True))
     assert placed(Pieces.of(phone.pushed).since(before.outline)) == ["panes"]
 
 

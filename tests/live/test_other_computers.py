@@ -88,7 +88,7 @@ def test_a_checkout_with_windows_line_ends_starts_and_serves_a_phone(start, tmp_
     gm, phone = gm_of(server), Visitor(server.port)
     page = phone.get(phone.submit(gm.player_link(gm.campaign_of(gm.sample("beyond"))), watch="1").path).text
     assert "Turn order" in page
-    assert {phone.get(path).status for path in re.findall(r'"(/static/[^"]+)"', page)} == {200}
+    assert {phone.get(path).status for path in re.findall(r'"(/static/[^"#]+)', page)} == {200}
 
 
 def test_git_is_told_to_give_every_checkout_the_same_line_ends():

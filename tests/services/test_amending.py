@@ -171,7 +171,7 @@ def test_amending_with_no_change_gives_the_same_fight_and_log(gm, user, game, se
             screen.pick(amend="")
             before = screen.fight, log()
             screen.pick(amend=random.choice(attacks(screen)[:3]))
-            assert "Nobody’s state changes" in screen.panel.text
+            assert "Only the log changes" in screen.panel.text
             assert (accept(screen), screen.fight, log()) == (None, *before)
             amended += 1
     assert amended >= 3

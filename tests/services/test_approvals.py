@@ -51,7 +51,7 @@ def test_an_attack_is_laid_out_from_where_the_queued_move_ends(beyond, skirmish,
         skirmish.do(Move(actor=skirmish[name].id, to=space, place=True))
     asking.do(Move(actor=vesna, to=(3, 0)))
     asking.pick(sheet="open")
-    assert "1 space" in asking.panel.text
+    assert "1 · Point Blank" in asking.panel.text
     asking.do(attack(skirmish), typed="111")
     assert "already" in asking.attempt(attack(skirmish), typed="666")
     skirmish.exchange()

@@ -46,7 +46,7 @@ def test_a_targets_chips_go_with_it_and_the_shooters_own_stay(flashpoint, quiet_
 
 
 def test_chips_go_when_the_default_target_changes_but_last_through_an_undo(skirmish):
-    skirmish.tap("Surprise")
+    skirmish.tap("Surprise ·")
     skirmish.use(skirmish.panel.by_id("roll"))
     skirmish.press("undo")
     assert drafted(skirmish)["chips"] == {"surprise": True}
@@ -103,7 +103,7 @@ def test_a_click_on_an_ally_opens_its_card_and_shooting_it_has_to_be_confirmed(g
     screen = prepare(gm, beyond, ("Guard", "a", 2), ("Raider", "b", 2)).start(**{"Guard 1": "66"})
     click(screen, "Raider 2")
     click(screen, "Guard 2")
-    assert "G2 Guard 2" in screen.panel.text.partition("Roll")[2]
+    assert "Guard 2 Healthy Condition" in screen.panel.text
     assert drafted(screen)["target"] == screen["Raider 2"].id
     screen.tap("Assist")
     assert drafted(screen)["target"] == screen["Guard 2"].id

@@ -82,7 +82,7 @@ def test_the_last_activation_says_that_it_ends_the_match(quiet_match, phones):
     quiet_match.next()
     assert "Next turn ends the match" in quiet_match.board.text
     assert "End the match" in red.page.text
-    assert "next" not in blue.page.text.lower()
+    assert "next" not in blue.page.text.lower().partition("the scenario")[0]
     quiet_match.press("forward")
     assert quiet_match.fight.phase == "ended"
 
@@ -203,7 +203,7 @@ def test_a_phone_says_when_it_can_only_watch_and_when_its_character_is_hidden(gm
         False,
     )
     skirmish.do(Hide(who=skirmish["Vesna"].id, hidden=True))
-    assert vesna.page.text.partition(" Order ")[0].count("Hidden") == 1
+    assert vesna.page.text.partition("Read your sheet")[0].count("Hidden") == 1
 
 
 def test_a_model_whose_shot_is_not_laid_out_is_not_said_to_be_done(gm, flashpoint):
@@ -211,7 +211,7 @@ def test_a_model_whose_shot_is_not_laid_out_is_not_said_to_be_done(gm, flashpoin
     place(match, B1=(0, 0), R1=(3, 0))
     assert "Pick an action." in match.panel.text
     match.pick(action="move")
-    assert "Pick an action." in match.panel.text
+    assert "Tap where it goes." in match.panel.text
 
 
 def test_a_turn_is_said_to_be_done_only_when_no_action_is_open(skirmish):

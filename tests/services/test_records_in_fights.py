@@ -167,7 +167,7 @@ def test_players_get_the_alias_and_never_the_name_or_the_notes(gm, beyond):
     screen.start(**{"Raider captain": "66"}).do(Aim(actor=captain))
     screen.pick(target=captain)
     assert "Flees at once" in screen.panel.text
-    assert "The hold is rigged" in screen.panel.text
+    assert "The hold is rigged" in screen.board.text
     assert "Masked figure aims." in phone.page.text
     assert not re.search(r"captain|>Ra<|Flees|rigged", phone.page.html + phone.pushed)
     screen.do(Unmask(who=captain))

@@ -46,11 +46,17 @@ def offered(screen, random):
 def _weight(control):
     values = control.vals
     if "do" not in values:
+        # Each row has two such controls, and they must not crowd out the rest.
+        if values.keys() & {"pick.looking", "pick.target"}:
+            return 0.12
         return 6 if values.get("pick.sheet") == "open" else 0.25
     if "chosen" in values:
         return 8
     if control.get("id") == "forward":
         return 5
+    if '"next-round"' in values.get("command", ""):
+        # It would leave few turns to be played.
+        return 0.02
     if "roll" in values:
         return 3
     return 0.8 if "data-key" in control else 0.06

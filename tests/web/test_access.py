@@ -22,7 +22,7 @@ WHO_REACHES = {
     OWNER: "seat-pick-up",
     GM: """campaign campaign-edit campaign-duplicate campaign-archive invite seats seat-decide campaign-news
         as-player as-player-stream as-player-terrain as-player-picture as-player-card as-player-face
-        campaign-face fight-face quick-foe effect-several tablet join-code-switch
+        campaign-face fight-face quick-foe effect-several-new tablet join-code-switch
         characters character-new character-edit character-duplicate character-archive templates template-new
         weapons weapon-new weapon-edit weapon-duplicate weapon-archive
         encounters encounter-new encounter-edit encounter-duplicate encounter-archive

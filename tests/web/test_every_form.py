@@ -88,7 +88,7 @@ FORMS = {
     "fight-end": Does(),
     "combatant-edit": Edits({"alias": "Mine"}, rival={"alias": "Theirs"}, other={"ranged": "6", "note": "Lies"}),
     "effect-new": Does({"name": "Dazzled"}),
-    "effect-several": Does({"name": "Dazzled"}),
+    "effect-several-new": Does({"name": "Dazzled"}),
     "join-code-switch": Does(on="invite"),
     "quick-foe": Does({"grade": "Mook", "name": "Rat", "keep": "on"}),
     "pick-up": Does(),

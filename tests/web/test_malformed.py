@@ -67,7 +67,15 @@ def test_forms(gm, table, hosted):
     screen, phone = table
     campaign, who = screen.encounter.campaign, screen.fight.combatants[0]
     keys = {"characters": who.record_id, "weapons": campaign.weapons.first().pk, "encounters": screen.pk}
-    values = {"who": who.id, "game": "beyond", "key": "k", "slug": "s", "seat_id": phone.seat.pk}
+    values = {
+        "who": who.id,
+        "game": "beyond",
+        "key": "k",
+        "slug": "s",
+        "uid": "u",
+        "name": "manual",
+        "seat_id": phone.seat.pk,
+    }
     values |= {"note_id": campaign.journal.create().pk, "token": campaign.player_token}
     unlisted = [
         "q",

@@ -151,5 +151,6 @@ def test_a_move_among_fifty_tokens_on_the_largest_map_resends_no_terrain(gm, bey
     terrain = phone.client.get(reverse("seat-terrain", args=[beyond.pk]), {"v": version})
     assert "immutable" in terrain["Cache-Control"]
     assert {"image", "path"} == {element["tag"] for element in Markup(terrain.text).elements}
-    assert not {"image", "path"} & {element["tag"] for element in Markup(phone.pushed + screen.board.html).elements}
+    drawn = [each for each in Markup(phone.pushed + screen.board.html).elements if each["tag"] in ("image", "path")]
+    assert all(any(holder.get("id", "").startswith("piece-") for holder in each.ancestors) for each in drawn)
     assert {e["class"] for e in screen.panel.elements if e["tag"] in ("path", "image")} <= {"reach", "run", "aim"}

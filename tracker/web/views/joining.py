@@ -1,5 +1,7 @@
 """Taking a seat."""
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.crypto import constant_time_compare
@@ -7,6 +9,7 @@ from django.utils.crypto import constant_time_compare
 from tracker.engine import limits
 from tracker.live.hub import hub
 from tracker.models import Campaign
+from tracker.queries.faces import RecordFaces
 from tracker.queries.seats import Opening, claimable_characters, holding, openings, taken
 from tracker.queries.table import Table
 from tracker.services import seats
@@ -74,6 +77,8 @@ def _choose_seat(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         name=request.POST.get("name", held.name if held else ""),
         most_letters=limits.NAME_LENGTH,
         characters=characters,
+        # A phone with no seat yet is served no portraits.
+        faces={c.pk: RecordFaces(campaign).of_record(c.name, c.kind, replace(c.face, portrait="")) for c in characters},
         openings=[opening] if opening and request.GET.get("fight") else offered,
         several=len(offered) > 1,
         problem=problem,

@@ -1,0 +1,104 @@
+"""Groups, selecting several, the column, tips and cards, in the browser."""
+
+from playwright.sync_api import expect
+
+from tests.support.room import activate, button, current, fill, log, press, row, rows, settle, token, wait_until_live
+
+
+def from_the_menu(gm, name):
+    gm.get_by_text("Menu", exact=True).click()
+    button(gm, name).click()
+    settle(gm)
+
+
+def test_a_group_folds_opens_on_its_turn_and_is_skipped_by_one_input(room):
+    gm = room.sample("Beyond")
+    row(gm, "Raider 1").locator(".name").click()
+    button(gm, "Group every Raider").click()
+    group = rows(gm).filter(has_text="3 × Raider")
+    expect(rows(gm)).to_have_count(6)
+    expect(group.get_by_role("img", name="Wound Track: Healthy")).to_have_count(3)
+    expect(button(group, "Raider 2", exact=True)).to_be_hidden()
+    button(group, "3 × Raider").click()
+    press(gm, "n")
+    expect(button(group, "Raider 2", exact=True)).to_be_visible()
+
+    press(gm, "n")
+    expect(rows(gm)).to_have_count(8)
+    button(gm, "Skip the rest of the group").dblclick()
+    expect(current(gm)).to_have_text("Okoro")
+    expect(rows(gm)).to_have_count(6)
+
+    from_the_menu(gm, "Roll initiative each round")
+    from_the_menu(gm, "Jump to the next round")
+    expect(gm.locator(".stage")).to_contain_text("Round 2")
+    expect(log(gm)).to_contain_text("Vesna rolls initiative")
+
+
+def test_several_are_selected_by_rows_and_tokens_for_one_condition(room):
+    gm = room.sample("Beyond")
+    row(gm, "Raider 1").locator(".name").click(modifiers=["Control"])
+    settle(gm)
+    token(gm, "Okoro").click()
+    expect(gm.get_by_role("heading", name="2 selected")).to_be_visible()
+    button(gm, "Give a condition").click()
+    fill(gm, name="Dazzled")
+    button(gm, "Add the condition").click()
+    expect(rows(gm).filter(has_text="Dazzled").locator(".name")).to_have_text(["Raider 1", "Okoro"])
+    expect(token(gm, "Okoro").locator("title")).to_have_text("Okoro · Dazzled")
+    press(gm, "z", "Escape")
+    expect(rows(gm).filter(has_text="Dazzled")).to_have_count(0)
+    expect(gm.get_by_role("heading", name="selected")).to_have_count(0)
+
+
+def test_a_card_leaves_the_target_and_gives_way_to_the_log_and_the_column_stays_folded(room):
+    gm = room.sample("Beyond")
+    target, card = gm.locator("#menu-target option:checked"), gm.get_by_role("region", name="Selected combatant")
+    row(gm, "Captain Dray").locator(".name").click()
+    expect(card).to_contain_text("Captain Dray")
+    expect(target).to_have_text("Raider 3")
+    press(gm, "n")
+    expect(card).to_be_hidden()
+
+    width = gm.locator("#map").bounding_box()["width"]
+    gm.locator("#fold-column").click()
+    gm.reload()
+    wait_until_live(gm)
+    assert gm.locator("#map").bounding_box()["width"] > width + 150
+
+
+def test_tips_take_no_focus_and_stay_dismissed(room):
+    gm = room.sample("Beyond")
+    tips = gm.get_by_role("region", name="Tips")
+    expect(tips).to_contain_text("1 of 4")
+    assert gm.evaluate("document.activeElement === document.body")
+    button(tips, "Got it").click()
+    expect(tips).to_contain_text("2 of 4")
+    button(tips, "Hide tips").click()
+    gm.reload()
+    wait_until_live(gm)
+    expect(tips).to_be_hidden()
+
+
+def test_a_phone_opens_a_card_and_a_rule_and_corrects_its_own_model(room):
+    gm = room.sample("Flashpoint")
+    activate(gm, "B1")
+    phone = room.phone("Blue", 360)
+    card = phone.get_by_role("dialog", name="Card")
+    button(phone, "Spartan Deadeye", exact=True).tap()
+    expect(card.get_by_role("row", name="M392 DMR 6 0")).to_be_visible()
+    button(card, "Lethal (1)").tap()
+    rule = phone.get_by_role("dialog", name="Lethal (1)")
+    expect(rule).to_contain_text("Here n is 1")
+    button(rule, "Close").tap()
+    button(card.get_by_role("group", name="Health"), "2").tap()
+    expect(card.get_by_role("img", name="Health: 2 of 4")).to_be_visible()
+    expect(log(gm)).to_contain_text("is corrected by its player: Health 4 → 2")
+
+    button(card, "Close").tap()
+    button(phone, "Spartan HAZOP", exact=True).tap()
+    expect(card).to_contain_text("M45 Shotgun")
+    row(gm, "Spartan HAZOP").locator(".name").click()
+    settle(gm)
+    button(gm, "Hide", exact=True).click()
+    expect(card).to_be_hidden()
