@@ -23,6 +23,9 @@ function open(pane) {
 }
 
 function arrange() {
+  const { side, several } = document.getElementById("panel").dataset;
+  if (page.dataset.side !== side) page.dataset.side = side;
+  page.toggleAttribute("data-several", several !== undefined);
   const [details, place] = [document.getElementById("details"), document.querySelector(hasMap() ? "#panes" : ".middle")];
   if (details.parentElement !== place) place.append(details);
   if (page.dataset.pane === "card" && (!hasMap() || (lookedIn && lookedIn !== turn()))) show("log");

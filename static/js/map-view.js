@@ -70,6 +70,8 @@ export function keepInView(space) {
 
 async function follow() {
   const { version, width, height } = layout();
+  // On the body, since :has() there would be looked at again on every change.
+  document.body.toggleAttribute("data-map", Boolean(version));
   if (version && fittedTo !== `${width} ${height}`) fit();
   fittedTo = `${width} ${height}`;
   if (!version || version === loaded) return;

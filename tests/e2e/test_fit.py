@@ -110,7 +110,7 @@ def check_the_gm(gm, see):
     for head in gm.locator("[data-unfold]").all():
         head.click()
     check("with everything open", *ATTACK, "#selected .card-tools .button")
-    click(gm, button(gm, "Less"))
+    click(gm, button(gm, "Less", exact=True))
     click(gm, button(gm, "Select several"))
     click(gm, gm.locator(".combatant .name").nth(2))
     check("selecting several", "#several .tools .button")
@@ -123,10 +123,10 @@ def check_the_gm(gm, see):
     click(gm, gm.locator("#fold-column"))
     check("folded", *ATTACK)
     click(gm, gm.locator("#fold-column"))
-    for opener in ("#order [data-dialog$='/add/']", ".end-fight", "#invite-players"):
-        gm.locator(opener).click()
+    for opener in ("Add", "End ", "Invite players"):
+        button(gm.locator("#top, #order"), opener).click()
         expect(gm.get_by_role("dialog")).to_be_visible()
-        see.check(gm, f"GM dialog {opener[-5:].strip('/].')}", sizes, "#dialog [data-close]")
+        see.check(gm, f"GM dialog {opener.strip()}", sizes, "#dialog [data-close]")
         press(gm, "Escape")
 
 

@@ -10,8 +10,9 @@ from tracker.engine.state import Combatant
 from tracker.engine.step import Done, Needs, step, step_with_app_dice
 from tracker.engine.story import Span
 from tracker.models import Encounter
-from tracker.queries.faces import RecordFaces, Token
+from tracker.queries.faces import Token
 from tracker.queries.notices import sentence
+from tracker.queries.record_faces import RecordFaces
 from tracker.queries.table import Table
 
 

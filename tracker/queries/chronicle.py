@@ -16,7 +16,8 @@ from tracker.engine.faces import Face
 from tracker.engine.story import Span
 from tracker.engine.visibility import GM, PLAYERS
 from tracker.models import Campaign, Character, Note, Score, Seat, Summary, Tally
-from tracker.queries.faces import RecordFaces, Token
+from tracker.queries.faces import Token
+from tracker.queries.record_faces import RecordFaces
 from tracker.queries.records import in_fights, state_in
 
 PAGE_SIZE = 30

@@ -13,7 +13,8 @@ from tracker.engine.story import Span
 from tracker.models import Appearance, Campaign, Character, Encounter, WeaponProfile
 from tracker.models.encounters import LIVE
 from tracker.models.records import Record, searchable
-from tracker.queries.faces import RecordFaces, Token
+from tracker.queries.faces import Token
+from tracker.queries.record_faces import RecordFaces
 
 R = TypeVar("R", bound=Record)
 

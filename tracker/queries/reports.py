@@ -10,8 +10,9 @@ from tracker.controls.status import Gauge
 from tracker.engine.story import Line, Story, plain
 from tracker.engine.visibility import GM, PLAYERS
 from tracker.models import Encounter, Summary
-from tracker.queries.faces import RecordFaces, Token
+from tracker.queries.faces import Token
 from tracker.queries.log import LogLine
+from tracker.queries.record_faces import RecordFaces
 from tracker.rulesets.base.words import Words
 
 

@@ -10,15 +10,16 @@ from markupsafe import Markup
 
 from tracker.engine.story import Line
 from tracker.models.records import new_id
-from tracker.queries import faces
+from tracker.queries import record_faces
+from tracker.queries.faces import Token
 from tracker.rulesets.base.game import Game
 from tracker.rulesets.base.words import Words
 from tracker.web import macros, navigation
 from tracker.web.forms.merging import clashes_of, version_of
 
 register = template.Library()
-register.filter(faces.emblem)
-register.filter(faces.sample_cast)
+register.filter(record_faces.emblem)
+register.filter(record_faces.sample_cast)
 register.filter(navigation.gm_links)
 register.filter(navigation.seat_links)
 
@@ -87,7 +88,7 @@ def theme(context: template.Context) -> str:
 
 
 @register.simple_tag
-def face(token: faces.Token | None) -> str:
+def face(token: Token | None) -> str:
     """For where a name stands beside it, so a screen reader skips it."""
     return (
         Markup('<span class="face" aria-hidden="true">{}</span>').format(macros.part("token", token)) if token else ""

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from tracker.models import Character
 from tracker.models.encounters import LIVE
 from tracker.queries import chronicle
-from tracker.queries.faces import RecordFaces
+from tracker.queries.record_faces import RecordFaces
 from tracker.queries.records import listed_characters, squads, weapon_stats
 from tracker.rulesets import GAMES
 from tracker.services import campaigns, roster

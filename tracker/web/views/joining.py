@@ -9,7 +9,7 @@ from django.utils.crypto import constant_time_compare
 from tracker.engine import limits
 from tracker.live.hub import hub
 from tracker.models import Campaign
-from tracker.queries.faces import RecordFaces
+from tracker.queries.record_faces import RecordFaces
 from tracker.queries.seats import Opening, claimable_characters, holding, openings, taken
 from tracker.queries.table import Table
 from tracker.services import seats
