@@ -5,8 +5,12 @@ const hasMap = () => Boolean(document.getElementById("map-pieces").dataset.versi
 const turn = () => document.getElementById("panel").dataset.turnToken;
 // The turn in which a click brought the card up. The log comes back after it.
 let lookedIn;
+let wantsFolded = Boolean(localStorage.getItem("folded"));
 
-function fold(folded) {
+// It stays open while anything in it waits for an answer.
+function fold(wanted) {
+  wantsFolded = wanted;
+  const folded = wanted && !document.querySelector(".inbox :is(.message, .request, .asking)");
   page.toggleAttribute("data-folded", folded);
   document.getElementById("fold-column").setAttribute("aria-expanded", !folded);
 }
@@ -23,6 +27,7 @@ function open(pane) {
 }
 
 function arrange() {
+  fold(wantsFolded);
   const { side, several } = document.getElementById("panel").dataset;
   if (page.dataset.side !== side) page.dataset.side = side;
   page.toggleAttribute("data-several", several !== undefined);
@@ -42,7 +47,6 @@ function followTheLog() {
 }
 
 export function wireColumn() {
-  fold(Boolean(localStorage.getItem("folded")));
   document.addEventListener("drawn", arrange);
   followTheLog();
   document.addEventListener("click", ({ target }) => {
@@ -54,8 +58,8 @@ export function wireColumn() {
       if (page.dataset.pane !== "card") lookedIn = turn();
       open("card");
     } else if (target.closest("#fold-column")) {
-      fold(!page.hasAttribute("data-folded"));
-      localStorage.setItem("folded", page.hasAttribute("data-folded") ? "on" : "");
+      fold(!wantsFolded);
+      localStorage.setItem("folded", wantsFolded ? "on" : "");
     }
   });
   htmx.registerExtension("several", {

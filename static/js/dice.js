@@ -2,6 +2,7 @@
 
 import { clearNotice, showNotice } from "./notice.js";
 import { enqueue, isSecondHalf, post } from "./requests.js";
+import { tellTyping } from "./typing.js";
 
 // People press Enter after their last die out of habit, and it must not roll the next pool for them.
 const HABIT_MS = 800;
@@ -12,6 +13,7 @@ let sentAt = -Infinity;
 let halfTyped;
 let lostAt = -Infinity;
 let sending;
+let leftToTheApp;
 
 const fieldOf = (entry) => entry.querySelector("label.by-face input");
 const isLarge = (entry) => entry.dataset.sides > 9;
@@ -45,7 +47,8 @@ function dropStrayFaces(entry) {
 function noticeLostFaces() {
   if (halfTyped?.isConnected === false && facesOf(halfTyped).length) {
     lostAt = performance.now();
-    showNotice(`That roll is no longer open, so the ${facesOf(halfTyped).join(" ")} that you had entered was not used.`);
+    const why = halfTyped === leftToTheApp ? "You asked the app to roll" : "That roll is no longer open";
+    showNotice(`${why}, so the ${facesOf(halfTyped).join(" ")} that you had entered was not used.`);
   }
   halfTyped = [...document.querySelectorAll(".entry")].find((entry) => entry !== sending && facesOf(entry).length);
 }
@@ -69,6 +72,7 @@ function paint() {
     const soFar = Object.assign(document.createElement("span"), { className: "so-far", textContent: `${scored} so far` });
     entry.querySelector(".slots").replaceChildren(...dice, ...(Number(success) && faces.length && entry.querySelector(".pad") ? [soFar] : []));
   }
+  tellTyping(halfTyped, halfTyped ? facesOf(halfTyped) : []);
 }
 
 // The entry's own hx-post carries what is typed in it.
@@ -158,6 +162,7 @@ export function toggleTotals() {
 
 function sendWholeRoll(event) {
   const entry = event.target.closest("#roll")?.closest(".launch")?.querySelector(".entry");
+  leftToTheApp = entry ?? leftToTheApp;
   if (!entry || facesOf(entry).length < entry.dataset.count) return;
   event.stopPropagation();
   if (!isSecondHalf(event)) enqueue(() => facesOf(entry).length && answer(entry));

@@ -53,6 +53,7 @@ async function onKey(name) {
   if (name === "Enter" && (habitual || (await sendTypedFaces()))) return;
   if (name === "Backspace" && removeFaces(1)) return;
   if (name === "Escape" && removeFaces(Infinity)) return;
+  if (name === "Escape" && document.documentElement.hasAttribute("data-unfolded")) return document.documentElement.removeAttribute("data-unfolded");
   if (name === "Escape" && !document.querySelector('[data-key="Escape"]')) return post({ clear: "" });
   return press(name);
 }

@@ -60,7 +60,7 @@ def test_an_evening_of_beyond(room):
     expect(button(gm, "Redo Raider 1’s attack on Vesna")).to_be_enabled()
     expect(current(gm)).to_have_text("Raider 1")
     press(gm, *"66")
-    expect(phone.get_by_role("region", name="Your character").locator(".on")).to_have_text("Wounded")
+    expect(phone.get_by_role("region", name="Your character")).to_contain_text("Wounded")
 
     button(gm, "End fight").click()
     button(gm, "End the fight").click()

@@ -130,6 +130,22 @@ def check_the_gm(gm, see):
         press(gm, "Escape")
 
 
+def check_the_other_phases(gm, see):
+    sizes = LAPTOPS + TABLETS
+    click(gm, button(gm, "Bring in"))
+    see.check(gm, "GM with some to place", sizes, *TOP, *ATTACK, map_share=1)
+    gm.locator(".end-fight").click()
+    gm.locator("#dialog .form-end .primary").click()
+    expect(gm.get_by_role("link", name="Read the report")).to_be_visible()
+    see.check(gm, "GM at the end", sizes, "#undo", "#action a", map_share=1)
+    gm.get_by_text("Menu", exact=True).click()
+    button(gm, "Reset the").click()
+    click(gm, button(gm, "Reset it"))
+    see.check(gm, "GM preparing", sizes, *TOP, map_share=1)
+    press(gm, "n")
+    see.check(gm, "GM starting", sizes, *TOP, map_share=1)
+
+
 def check_the_phone(phone, see):
     see.check(phone, "phone", PHONES, ".thumb .button", ".tabs button", "#banner")
     for tab in ("Map", "Log", "Sheet", "Order"):
@@ -195,6 +211,8 @@ def test_everything_fits(crowd):
     see.check(gm, "GM with no map", sizes, *TOP, *SIDES, *ATTACK, "#map-head .button")
     expect(display.locator("#map")).to_be_hidden()
     check_the_display(display, see, size, "with no map")
+    press(gm, "Escape", "z")
+    check_the_other_phases(gm, see)
     assert not see.faults
 
 

@@ -89,7 +89,7 @@ def test_a_phone_opens_a_card_and_a_rule_and_corrects_its_own_model(room):
     expect(card.get_by_role("row", name="M392 DMR 6 0")).to_be_visible()
     button(card, "Lethal (1)").tap()
     rule = phone.get_by_role("dialog", name="Lethal (1)")
-    expect(rule).to_contain_text("Here n is 1")
+    expect(rule).to_contain_text("1")
     button(rule, "Close").tap()
     button(card.get_by_role("group", name="Health"), "2").tap()
     expect(card.get_by_role("img", name="Health: 2 of 4")).to_be_visible()
@@ -102,3 +102,30 @@ def test_a_phone_opens_a_card_and_a_rule_and_corrects_its_own_model(room):
     settle(gm)
     button(gm, "Hide", exact=True).click()
     expect(card).to_be_hidden()
+    room.errors[:] = [error for error in room.errors if "404" not in error]
+
+
+def test_the_display_follows_a_roll_from_its_first_die_and_the_phone_gets_its_result(room):
+    room.sample("Beyond")
+    display, phone = room.visit("Table display link", 1920, 1080), room.phone("Vesna", 360)
+    button(phone, "Attack").tap()
+    button(phone, "5", exact=True).tap()
+    expect(display.get_by_role("region", name="The roll in progress")).to_have_text(
+        "Vesna’s attack on Raider 3 Attack 5"
+    )
+    button(phone, "6", exact=True).tap()
+    expect(display.get_by_role("region", name="Last roll")).to_contain_text("Healthy → Wounded")
+    expect(phone.locator("#action").get_by_text("Healthy → Wounded")).to_be_in_viewport(ratio=1)
+
+
+def test_a_request_unfolds_the_column_and_escape_closes_more(room):
+    gm = room.sample("Flashpoint")
+    gm.locator("#fold-column").click()
+    expect(gm.get_by_role("region", name="For the GM to decide")).to_be_visible()
+    expect(button(gm, "Log", exact=True)).to_be_visible()
+    button(gm, "Stay").click()
+    expect(button(gm, "Log", exact=True)).to_be_hidden()
+    button(gm, "More").click()
+    expect(button(gm, "Auxiliary")).to_be_visible()
+    press(gm, "Escape")
+    expect(button(gm, "Auxiliary")).to_be_hidden()

@@ -29,7 +29,7 @@ def test_a_card_has_the_numbers_that_the_player_may_know(skirmish, vesna):
 def test_a_keyword_carries_its_rule_and_the_phone_has_the_brief(flashpoint, match):
     blue = Phone(flashpoint, side="a")
     rules = [each["data-rule"] for each in card(blue, match["R1"]).having("data-rule")]
-    assert any("shield" in rule and rule.endswith("Here n is 2.") for rule in rules)
+    assert any("2 shields" in rule for rule in rules), rules
     assert "Slayer. The first side to 8 wins. Each kill scores 1." in blue.page.text
 
 
@@ -47,6 +47,7 @@ def test_a_player_corrects_their_own_model_and_the_other_side_reads_it(flashpoin
     ("badge", "command"),
     [
         ("R1", SetHealth(who="", left=1)),
+        ("B1", SetHealth(who="", left=0)),
         ("R1", SetShields(who="", shields=0)),
         ("R1", SetState(who="", state="pinned", on=True)),
         ("B1", SetState(who="", state="acted", on=False)),

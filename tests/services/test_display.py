@@ -1,12 +1,14 @@
 """The table display, and the tokens on every map."""
 
+import json
+
 import pytest
 from django.test import Client
 from django.urls import reverse
 
 from tests.support.markup import Markup
-from tests.support.playing import place, shoot
-from tests.support.screens import prepare, pushed_by
+from tests.support.playing import attack, place, shoot
+from tests.support.screens import Phone, prepare, pushed_by
 from tracker.engine.commands.secrets import Hide, SetSecret
 from tracker.engine.visibility import GM, PLAYERS
 from tracker.queries.board import known_to
@@ -78,3 +80,39 @@ def test_a_token_shows_shields_wounds_and_conditions_unless_they_are_secret(flas
 
     assert [(bar.lit, bar.size) for bar in piece(GM).bars] == [(1, 2), (3, 4)]
     assert (piece(PLAYERS).bars, piece(PLAYERS).conditions) == ((), ("Pinned",))
+
+
+def type_dice(screen, command, *faces):
+    typing = json.dumps({"command": command.model_dump(mode="json"), "faces": faces})
+    assert screen.client.post(screen.url.replace("act/", "typing/"), {"typing": typing}).status_code == 204
+
+
+def test_the_display_shows_dice_as_they_are_typed_until_they_are_sent_or_given_up(beyond, skirmish, vesna):
+    type_dice(vesna, attack(skirmish), 5)
+    assert "Vesna’s attack on Raider 1 Attack 5" in shown(beyond).text
+    type_dice(Phone(beyond), attack(skirmish))
+    assert "attack on" in shown(beyond).text
+    type_dice(vesna, attack(skirmish))
+    assert "attack on" not in shown(beyond).text
+    type_dice(skirmish, attack(skirmish), 5)
+    skirmish.do(attack(skirmish), typed="56")
+    skirmish.press("undo")
+    assert "attack on" not in shown(beyond).text
+
+
+def test_typed_dice_are_shown_only_from_whoever_may_roll_them_and_keep_secrets(beyond, skirmish):
+    type_dice(Phone(beyond), attack(skirmish), 5)
+    assert "attack on" not in shown(beyond).text
+    type_dice(skirmish, attack(skirmish).model_copy(update={"secret": True}), 5)
+    assert "attack on" not in shown(beyond).text
+    skirmish.do(SetSecret(who=skirmish["Vesna"].id, what="numbers", on=True))
+    type_dice(skirmish, attack(skirmish), 5)
+    assert ("attack on" in shown(beyond).text, "Attack 5" in shown(beyond).text) == (True, False)
+    aimed = attack(skirmish)
+    skirmish.do(Hide(who=aimed.target, hidden=True))
+    type_dice(skirmish, aimed, 5)
+    assert "attack on" not in shown(beyond).text
+
+
+def test_the_display_names_the_next_model_by_its_tag(flashpoint, match):
+    assert "Next: R1 Spartan Brawler 1" in shown(flashpoint).text

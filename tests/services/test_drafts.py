@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.playing import shoot
+from tests.support.playing import place, shoot
 from tests.support.posting import request_of
 from tests.support.screens import Phone, make_character, prepare
 from tracker.engine.commands.mapping import Move
@@ -101,7 +101,7 @@ def drafted_anyway(screen):
 
 def test_a_click_on_an_ally_opens_its_card_and_shooting_it_has_to_be_confirmed(gm, beyond):
     screen = prepare(gm, beyond, ("Guard", "a", 2), ("Raider", "b", 2)).start(**{"Guard 1": "66"})
-    click(screen, "Raider 2")
+    screen.pick(target=screen["Raider 2"].id)
     click(screen, "Guard 2")
     assert "Guard 2 Healthy Condition" in screen.panel.text
     assert drafted(screen)["target"] == screen["Raider 2"].id
@@ -177,3 +177,9 @@ def test_an_offered_target_stays_once_a_chip_is_picked_for_it(flashpoint, quiet_
     quiet_match.do(Hide(who=first, hidden=False))
     blue.exchange()
     assert (drafted(blue)["target"], drafted(blue)["chips"]) == (second, {"clear-shot": True})
+
+
+def test_the_offered_target_is_one_on_the_map(skirmish):
+    place(skirmish, Vesna=(0, 0), Raider_2=(4, 0))
+    skirmish.exchange()
+    assert drafted(skirmish)["target"] == skirmish["Raider 2"].id

@@ -17,12 +17,12 @@ WHO_REACHES = {
         table table-stream table-terrain table-picture table-face join-code""",
     ANY_GM: "try campaign-new campaign-import account backup",
     SEATED: """seat seat-change seat-stream seat-act seat-screen seat-terrain seat-picture seat-record seat-recap
-        seat-news seat-dismiss seat-card seat-face""",
+        seat-news seat-dismiss seat-card seat-face seat-typing""",
     AT_THE_TABLE: "odds rules",
     OWNER: "seat-pick-up",
     GM: """campaign campaign-edit campaign-duplicate campaign-archive invite seats seat-decide campaign-news
         as-player as-player-stream as-player-terrain as-player-picture as-player-card as-player-face
-        campaign-face fight-face quick-foe effect-several-new tablet join-code-switch
+        campaign-face fight-face fight-typing quick-foe effect-several-new tablet join-code-switch
         characters character-new character-edit character-duplicate character-archive templates template-new
         weapons weapon-new weapon-edit weapon-duplicate weapon-archive
         encounters encounter-new encounter-edit encounter-duplicate encounter-archive

@@ -106,7 +106,7 @@ FORMS = {
 # Each request carries an id for its `Receipt`, and the turn or the step that it relies on.
 LIVE = "fight-act fight-screen seat-act seat-screen"
 # One press with no form, which leaves things the same however often it comes.
-SETTLING = "fight-show seat-decide seat-dismiss gm-link"
+SETTLING = "fight-show seat-decide seat-dismiss gm-link fight-typing seat-typing"
 ONLY_READ = """home health campaign rules characters templates weapons encounters journal statistics cards odds
     backup campaign-export characters-csv weapons-csv statistics-csv
     fight fight-stream fight-history fight-terrain fight-picture report recap

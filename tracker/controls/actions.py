@@ -53,6 +53,11 @@ class Actions:
         return any(isinstance(part, Button) and not part.why_not for part in self.buttons)
 
     @property
+    def may_attack(self) -> bool:
+        """A game lists its attack first."""
+        return self.composer is not None or any(isinstance(b, Button) and not b.why_not for b in self.buttons[:1])
+
+    @property
     def first_step(self) -> str:
         return self.composer.verb if self.composer and self.composer.verb != Composer.verb else "Attack"
 

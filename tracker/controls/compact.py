@@ -34,7 +34,9 @@ def compacted(composer: Composer, draft: DraftFields, *, for_phone: bool) -> Com
     for field in fields:
         staying = () if field.folded else tuple(part for part in field.parts if stays(part, field))
         shown.append(replace(field, parts=staying))
-        folded.append(replace(field, parts=tuple(part for part in field.parts if part not in staying), folded=True))
+        rest = tuple(part for part in field.parts if part not in staying)
+        label = "Keywords" if all(isinstance(part, Term) for part in rest) else field.label
+        folded.append(replace(field, label=label, parts=rest, folded=True))
     return replace(composer, fields=tuple(field for field in (*shown, *folded) if field.parts), options=())
 
 

@@ -22,7 +22,12 @@ def pick_target(fight: Fight[C], actor: Combatant, draft: Draft) -> C | None:
         return not (fight.map and actor.at and other.at) or fight.map.sees(actor.at, other.at)
 
     in_hand = draft.get(ABOUT + "target") if draft.get(ABOUT + "actor") == actor.id else None
-    standing.sort(key=lambda c: (c.id != in_hand, c.id != actor.last_target, c.hidden, fight.distance(actor, c) or 0))
+
+    def rank(c: C) -> tuple[bool, bool, bool, bool, int]:
+        is_off_the_map = bool(actor.at) and not c.at
+        return c.id != in_hand, c.id != actor.last_target, c.hidden, is_off_the_map, fight.distance(actor, c) or 0
+
+    standing.sort(key=rank)
     return next(filter(in_sight, standing), next(iter(standing), None))
 
 

@@ -46,6 +46,8 @@ class Encounter(Record):
     head = models.ForeignKey("JournalEntry", null=True, on_delete=models.SET_NULL, related_name="+")
     revision = models.PositiveIntegerField(default=0)
     pending = models.JSONField(null=True, blank=True)
+    # The first dice of a roll that someone is still typing, for the table display alone. See `services/typing.py`.
+    typing = models.JSONField(null=True, blank=True)
     # Dice given for an amendment that has not been accepted yet.
     amendment_dice = models.JSONField(null=True, blank=True)
     # Copied from the head's state, so that a list need not open it.

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from tracker.engine.visibility import PLAYERS
 from tracker.queries.board import Board, OrderRow
-from tracker.queries.in_progress import RollInView, roll_in_view
 from tracker.queries.players import PlayerScreen, displayed, player_screen
+from tracker.queries.rolling import RollInView, roll_in_view
 from tracker.queries.table import Table
 
 # More rows than this cannot be read from across a room.
@@ -29,13 +30,13 @@ def display_of(table: Table, opened: int | None) -> Display:
     )
     if screen.board is None or encounter is None:
         return Display(screen=screen, join_query=join_query)
-    rows = rows_in_view(screen.board)
+    rows, fight = rows_in_view(screen.board), table.view(encounter, PLAYERS).fight
     return Display(
         screen=screen,
         # The sides have their headings and dice beside the score.
         rows=tuple(replace(row, heading="", side_fields=()) for row in rows),
         left_out=len(screen.board.rows) - len(rows),
-        upcoming=next((row.name for row in rows if row.next), ""),
+        upcoming=next((c.called for row in rows if row.next and (c := fight.find(row.id))), ""),
         rolling=roll_in_view(encounter),
         join_query=join_query,
     )

@@ -11,7 +11,7 @@ from tracker.engine.prompts import ChoicePrompt, DicePrompt, Prompt
 from tracker.engine.state import AnyFight
 from tracker.engine.step import Needs, step
 from tracker.engine.story import Roll
-from tracker.engine.visibility import GM, PLAYERS, Viewer
+from tracker.engine.visibility import GM, Viewer
 from tracker.models import Encounter, Seat
 
 
@@ -104,31 +104,3 @@ def _as_known(prompt: Prompt, pending: Pending, fight: AnyFight, viewer: Viewer)
         return replace(prompt, label=f"The pool has changed. {now}")
     unseen = {c.id for c in fight.combatants if not viewer.sees(c)}
     return replace(prompt, options=tuple(option for option in prompt.options if option.value not in unseen))
-
-
-@dataclass(frozen=True, kw_only=True)
-class RollInView:
-    label: str
-    rolls: tuple[Roll, ...] = ()
-    awaited: DicePrompt | None = None
-
-
-def roll_in_view(encounter: Encounter) -> RollInView | None:
-    """The action in progress, for the whole room. It shows dice only for an attack between those with no secret."""
-    pending = encounter.read_pending()
-    if pending is None or encounter.phase != "running":
-        return None
-    rules, fight = encounter.campaign.game.rules, encounter.read_fight()
-    command = rules.parse(pending.command)
-    actor, target = (fight.find(pending.command.get(role)) for role in ("actor", "target"))
-    if command.secret or actor is None or actor.hidden or (target and target.hidden):
-        return None
-    needs = step(rules, PLAYERS.renamed(fight), command, pending.answers)
-    if not isinstance(needs, Needs):
-        return None
-    # A blast can catch anyone, and so whether it shows dice must not hang on whom it has caught.
-    ids = (actor.id, target.id if target else "", *(roll.by for roll in needs.rolls), *(p.owner for p in needs.prompts))
-    if not (target and PLAYERS.knows_all(*filter(None, map(fight.find, ids)))):
-        return RollInView(label=needs.label)
-    awaited = next((prompt for prompt in needs.prompts if isinstance(prompt, DicePrompt)), None)
-    return RollInView(label=needs.label, rolls=needs.rolls, awaited=awaited)

@@ -98,6 +98,8 @@ class Overlay:
     line: tuple[float, float, float, float] | None = None
     middle: Point = (0, 0)
     measure: str = ""
+    # A small map is drawn large, and its label should not be.
+    measure_scale: float = 1
 
 
 def _point(grid: Grid, space: Space, offset: Point = (0, 0)) -> Point:
@@ -247,6 +249,7 @@ def overlay_of(
         line=(*start, *end) if end else None,
         middle=_label_point(start, end) if end else (0, 0),
         measure=composer.measure,
+        measure_scale=round(min(1, max(fight.map.columns, fight.map.rows, 8) / 14), 2),
     )
 
 

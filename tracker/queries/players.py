@@ -95,7 +95,7 @@ def drafted_panel(table: Table, seat: Seat, draft: DraftFields, picked: Collecti
 
 def notices_elsewhere(table: Table, screen: PlayerScreen) -> tuple[Notice, ...]:
     """For a player who is on any other page: the banner too, if it calls them back."""
-    back = Choice("To the fight", "seat", (table.campaign_id,))
+    back = Choice(f"To the {table.campaign.game.words.fight}", "seat", (table.campaign_id,))
     calls = (screen.banner,) if screen.banner.alert else ()
     return tuple(
         replace(notice, choices=tuple(choice for choice in notice.choices if choice.route) or (back,))

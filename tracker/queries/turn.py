@@ -88,7 +88,7 @@ def turn_of(
         composer = compacted(composer, draft, for_phone=not viewer.gm)
     target = fight.find(composer.targets[0]) if composer and composer.targets else None
     return Turn(
-        target=card_of(game, fight, target, viewer) if target and not viewer.gm else None,
+        target=card_of(game, fight, target, viewer) if target and (fight.map or not viewer.gm) else None,
         card=card_of(game, fight, actor, viewer),
         out_of_turn=actor.id != fight.current,
         actions=replace(actions, composer=composer),

@@ -31,7 +31,7 @@ VERSION = 2
 MOST_ROW_BYTES = 16 * 1024 * 1024
 MOST_UNPACKED_BYTES = 20 * limits.ARCHIVE_BYTES
 # Made afresh by the install that takes the archive in.
-LEFT_OUT = {"search_name", "may_have_undone", "player_token", "display_token"}
+LEFT_OUT = {"typing", "search_name", "may_have_undone", "player_token", "display_token"}
 # They point at rows that come later, so they are filled in last.
 FORWARD = {"on_table", "head"}
 NOT_AN_ARCHIVE = "That file is not a Roundkeeper campaign archive, or it is damaged."

@@ -42,6 +42,7 @@ _PLAYING = (
     "working",
     "controls",
     "dice",
+    "typing",
     "keys",
     "map-view",
     "map-play",

@@ -28,6 +28,7 @@ from tracker.web.views import (
     seats,
     several,
     transfer,
+    typing,
 )
 
 handler400 = errors.bad_request
@@ -136,6 +137,8 @@ urlpatterns = [
     path("encounters/<int:pk>/face/<slug:uid>/", portraits.for_gm, name="fight-face"),
     path("play/<int:pk>/face/<slug:uid>/", portraits.for_seat, name="seat-face"),
     path("table/<slug:token>/face/<slug:uid>/", portraits.for_table, name="table-face"),
+    path("encounters/<int:pk>/typing/", typing.for_gm, name="fight-typing"),
+    path("play/<int:pk>/typing/", typing.for_seat, name="seat-typing"),
     path("play/<int:pk>/card/<slug:who>/", cards.for_seat, name="seat-card"),
     path("campaigns/<int:pk>/as-player/card/<slug:who>/", cards.as_player, name="as-player-card"),
     path("encounters/<int:pk>/several/<str:who>/condition/", several.add_effect, name="effect-several-new"),

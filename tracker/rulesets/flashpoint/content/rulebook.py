@@ -242,7 +242,9 @@ def _rounds(settings: Settings) -> Chapter:
             Clause("ruling", "Three or four sides take turns in a fixed order."),
             Clause("ruling", "An activation that the GM skips still starts and ends, so a dead model returns."),
             Clause(
-                "ruling", "A player can correct their own model’s Health, shields, Crouched and Pinned. It is logged."
+                "ruling",
+                "A player can correct their own model’s Health, shields, Crouched and Pinned. It is logged. "
+                "Only the GM can set a death.",
             ),
             Clause("setting", order),
             Clause("setting", f"{roller} Command Dice and the roll-off."),

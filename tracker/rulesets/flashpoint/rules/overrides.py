@@ -33,6 +33,9 @@ class SetHealth(Correction):
     kind: Literal["set-health"] = "set-health"
     left: Value
 
+    def controller(self, fight: Match) -> str:
+        return self.who if self.left else ""
+
     def run(self, play: MatchPlay) -> None:
         model = play.get(self.who)
         health = model.sheet.health

@@ -1,5 +1,6 @@
 """A model's card, and the rule behind each of its keywords."""
 
+import re
 from collections.abc import Iterable
 
 from tracker.controls.parts import Field, Term
@@ -22,7 +23,7 @@ def _term(match: Match, keyword: Keyword) -> Term:
     if rule is None:
         return Term(f"{keyword} – apply by hand", BY_HAND)
     text = " ".join(((match.settings.errata and rule.errata_text) or rule.__doc__ or "").split())
-    return Term(str(keyword), text if keyword.n is None else f"{text} Here n is {keyword.n}.")
+    return Term(str(keyword), text if keyword.n is None else re.sub(r"\bn\b", str(keyword.n), text))
 
 
 def uses(match: Match, model: Model, weapon: Arm) -> str:

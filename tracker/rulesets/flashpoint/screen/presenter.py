@@ -94,7 +94,8 @@ class FlashpointPresenter(Presenter[Match, Model]):
 
     def corrections(self, fight: Match, combatant: Model) -> tuple[Field, ...]:
         postures = [Field("State", _state_chips(combatant, POSTURES))] if combatant.able else []
-        return *_track_fields(combatant), *postures
+        # A death that is set by hand scores nothing, so that is left to the GM.
+        return *_track_fields(combatant, least_health=1), *postures
 
     def wounds_for_several(self) -> dict[str, Command]:
         return {"Deal 1 wound": DealWound(who=""), "Pinned": SetState(who="", state="pinned", on=True)}
@@ -204,13 +205,15 @@ class FlashpointPresenter(Presenter[Match, Model]):
         return " · ".join([reach, f"AP {stats.ap}", *map(str, stats.keywords)])
 
 
-def _track_fields(model: Model) -> tuple[Field, ...]:
+def _track_fields(model: Model, least_health: int = 0) -> tuple[Field, ...]:
     def numbers(value: int, most: int, setter: Callable[[int], Command]) -> tuple[Chip, ...]:
         return tuple(Chip(label=str(n), on=n == value, request=request_for(setter(n))) for n in range(most + 1))
 
     who, sheet = model.id, model.sheet
     shields = Field("Shields", numbers(model.shields, sheet.shields, lambda n: SetShields(who=who, shields=n)))
-    health = Field("Health", numbers(model.health_left, sheet.health, lambda n: SetHealth(who=who, left=n)))
+    health = Field(
+        "Health", numbers(model.health_left, sheet.health, lambda n: SetHealth(who=who, left=n))[least_health:]
+    )
     return (shields, health) if sheet.shields and model.able else (health,)
 
 
