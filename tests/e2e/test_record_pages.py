@@ -47,4 +47,4 @@ def test_a_keyword_shows_its_rule_and_the_theme_lasts(room):
     expect(gm.locator("html")).to_have_css("color-scheme", "light")
     gm.get_by_role("link", name="Spartan MK VII", exact=True).click()
     button(gm, "Weight of Fire").click()
-    expect(gm.get_by_role("dialog", name="Weight of Fire")).to_contain_text("Here n is 2.")
+    expect(gm.get_by_role("dialog", name="Weight of Fire")).to_contain_text("Re-roll 2 misses")

@@ -105,7 +105,7 @@ def test_typed_dice_are_shown_only_from_whoever_may_roll_them_and_keep_secrets(b
     assert "attack on" not in shown(beyond).text
     type_dice(skirmish, attack(skirmish).model_copy(update={"secret": True}), 5)
     assert "attack on" not in shown(beyond).text
-    skirmish.do(SetSecret(who=skirmish["Vesna"].id, what="numbers", on=True))
+    skirmish.do(SetSecret(who=skirmish["Raider 1"].id, what="health", on=True))
     type_dice(skirmish, attack(skirmish), 5)
     assert ("attack on" in shown(beyond).text, "Attack 5" in shown(beyond).text) == (True, False)
     aimed = attack(skirmish)
