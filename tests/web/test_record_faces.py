@@ -12,7 +12,7 @@ from tests.support.markup import Markup
 from tests.support.records import page_text
 from tests.support.screens import Phone, make_character, prepare
 from tracker.engine.commands.flow import End, Reset
-from tracker.engine.commands.secrets import Unmask
+from tracker.engine.commands.secrets import Hide, Unmask
 from tracker.models import Campaign, Character
 
 
@@ -59,6 +59,14 @@ def test_a_recap_has_no_face_that_was_hidden_or_aliased(gm, beyond, unmasked):
     assert set(faces_on(gm, "recap", screen.pk)) == known
     portrait = reverse("campaign-face", args=[beyond.pk, "traitor"])
     assert set(faces_on(gm, "report", screen.pk)) == {"rocket", "ghost", "skull", portrait}
+
+
+def test_a_recap_draws_the_icon_of_one_who_went_into_hiding_since_its_portrait_is_not_served(gm, beyond):
+    with_face(beyond, "Traitor", "named", icon="ghost", portrait="traitor")
+    screen = prepare(gm, beyond, ("Raider", "a"), ("Traitor", "b")).start()
+    screen.do(Hide(who=screen["Traitor"].id, hidden=True))
+    screen.do(End())
+    assert set(faces_on(gm, "recap", screen.pk)) == {"skull", "ghost"}
 
 
 def test_a_report_stored_without_faces_has_plain_figures(gm, beyond):

@@ -201,3 +201,14 @@ def test_the_ending_clears_stunned_and_asks_about_each_down(fate, wound, dead):
     table.do(SetWound(who="B", wound=Wound.DOWN))
     table.do(End(), [fate])
     assert (table["A"].wound, table["B"].wound, table["B"].dead) == (Wound.HEALTHY, wound, dead)
+
+
+@pytest.mark.parametrize(
+    ("dice", "steps", "result"), [("23", None, Wound.DOWN), ("13", None, Wound.HEALTHY), ("23", 1, Wound.STUNNED)]
+)
+def test_a_mook_goes_down_on_any_hit_unless_the_gm_says_otherwise(dice, steps, result):
+    table = duel()
+    table.change("B", sheet=table["B"].sheet.model_copy(update={"mook": True}))
+    table.do(shot(steps=steps), dice)
+    assert table["B"].wound == result
+    assert [chance.label for chance in table.story.odds.possible] == ["Miss", "Stunned" if steps else "Down"]

@@ -91,6 +91,7 @@ class Add(Command):
 
 
 class Remove(Command):
+    for_several: ClassVar[bool] = True
     kind: Literal["remove"] = "remove"
     who: str
 

@@ -7,7 +7,6 @@ from pydantic import Field
 
 from tracker.engine import limits
 from tracker.engine.command import Command
-from tracker.engine.commands.roster import Remove
 from tracker.engine.documents import Json
 from tracker.engine.play import AnyPlay, Refusal
 
@@ -42,11 +41,9 @@ class ForEach(Command):
             command = play.rules.parse({**self.command, "who": id})
         except ValueError:
             command = None
-        return (
-            command
-            if command and (command.for_several or isinstance(command, Remove))
-            else play.refuse("That cannot be done to several at once.")
-        )
+        if command is None or not command.for_several:
+            play.refuse("That cannot be done to several at once.")
+        return command
 
 
 COMMANDS: tuple[type[Command], ...] = (ForEach,)
