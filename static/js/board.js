@@ -68,6 +68,15 @@ function clearOldNotice() {
   });
 }
 
+export function onNewTurn(react) {
+  const turn = () => document.getElementById("panel").dataset.turnToken;
+  let last = turn();
+  document.addEventListener("drawn", () => {
+    if (last !== turn()) react();
+    last = turn();
+  });
+}
+
 export function goLive() {
   clearOldNotice();
   document.addEventListener("idle", catchUp);

@@ -1,5 +1,7 @@
 // The GM's column of log, card and notes. With no map, the card is under the action instead.
 
+import { onNewTurn } from "./board.js";
+
 const page = document.body;
 const hasMap = () => Boolean(document.getElementById("map-pieces").dataset.version);
 const turn = () => document.getElementById("panel").dataset.turnToken;
@@ -37,18 +39,10 @@ function arrange() {
   if (lookedIn !== turn()) lookedIn = undefined;
 }
 
-// Whoever has scrolled back to an older line is brought up to date by the next turn.
-function followTheLog() {
-  let last = turn();
-  document.addEventListener("drawn", () => {
-    if (last !== turn()) document.getElementById("log-lines").scrollTop = 0;
-    last = turn();
-  });
-}
-
 export function wireColumn() {
   document.addEventListener("drawn", arrange);
-  followTheLog();
+  // Whoever has scrolled back to an older line is brought up to date by the next turn.
+  onNewTurn(() => (document.getElementById("log-lines").scrollTop = 0));
   document.addEventListener("click", ({ target }) => {
     const tab = target.closest("button[data-pane]");
     if (tab || target.id === "to-card") {

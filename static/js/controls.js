@@ -1,5 +1,7 @@
 // What the controls need beyond their hx- attributes: focus, and agreeing with the server after a morph.
 
+import { onNewTurn } from "./board.js";
+
 // The order and the map are the same for a whole audience, while the target is this screen's own.
 function markTargets() {
   const { targets, selected = "" } = document.getElementById("panel").dataset;
@@ -25,16 +27,6 @@ function openInsteadOfChoosing(event) {
   target.showPicker();
 }
 
-// What More has opened lies over the map.
-function foldEachTurn() {
-  const turn = () => document.getElementById("panel").dataset.turnToken;
-  let last = turn();
-  document.addEventListener("drawn", () => {
-    if (last !== turn()) document.documentElement.removeAttribute("data-unfolded");
-    last = turn();
-  });
-}
-
 export function wireControls() {
   document.addEventListener("keydown", openInsteadOfChoosing);
   let pointing = false;
@@ -47,7 +39,8 @@ export function wireControls() {
     const flag = target.closest("[data-toggle]")?.dataset.toggle;
     if (flag && document.documentElement.toggleAttribute(`data-${flag}`)) document.querySelector(".setup .tray")?.scrollIntoView({ block: "nearest" });
   });
-  foldEachTurn();
+  // What More has opened lies over the map.
+  onNewTurn(() => document.documentElement.removeAttribute("data-unfolded"));
   document.addEventListener("drawn", markTargets);
   document.addEventListener("drawn", resetFields);
 }

@@ -13,7 +13,7 @@ from tracker.engine.copying import replace
 from tracker.engine.effects import duration
 from tracker.engine.permissions import ActFor, may
 from tracker.engine.state import AnyFight, Combatant, Effect
-from tracker.engine.visibility import PLAYERS, Viewer, alias_of
+from tracker.engine.visibility import Viewer, alias_of
 from tracker.models import Encounter
 from tracker.queries.faces import Token, tokens_of
 from tracker.queries.log import Log
@@ -62,7 +62,6 @@ class SideScore:
     id: str
     name: str
     points: int
-    fields: tuple[Field, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,12 +110,7 @@ def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
     current, rows = fight.find(fight.current), rows_of(game, view, viewer)
     scores = {} if fight.phase == "preparing" else game.presenter.scores(fight)
     return Board(
-        scores=tuple(
-            SideScore(
-                id=id, name=fight.side_name(id), points=points, fields=game.presenter.side_fields(fight, id, PLAYERS)
-            )
-            for id, points in scores.items()
-        ),
+        scores=tuple(SideScore(id=id, name=fight.side_name(id), points=points) for id, points in scores.items()),
         brief=game.presenter.brief(fight),
         title=encounter.name,
         phase=fight.phase,
@@ -215,14 +209,15 @@ def token_of(fight: AnyFight, combatant: Combatant) -> Token:
     return Token(badge=combatant.badge, side=combatant.side, side_name=fight.side_name(combatant.side))
 
 
-def card_of(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer) -> Card:
+def card_of(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer, token: Token | None = None) -> Card:
+    """Working its `token` out takes everyone's, so give it where it is at hand."""
     status = status_of(game, fight, combatant, viewer)
     if combatant.hidden and not viewer.gm:
         status = replace(status, tags=(Tag("Hidden"), *status.tags))
     return Card(
         id=combatant.id,
         name=combatant.name,
-        token=tokens_of(game, fight).get(combatant.id) or token_of(fight, combatant),
+        token=token or tokens_of(game, fight).get(combatant.id) or token_of(fight, combatant),
         status=status,
         headline=game.presenter.headline(fight, combatant),
         sheet=game.presenter.sheet(fight, combatant),

@@ -1,7 +1,8 @@
 """What the table display shows besides the board."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from tracker.controls.parts import Field
 from tracker.engine.visibility import PLAYERS
 from tracker.queries.board import Board, OrderRow
 from tracker.queries.players import PlayerScreen, displayed, player_screen
@@ -16,6 +17,8 @@ MOST_ROWS = 24
 class Display:
     screen: PlayerScreen
     rows: tuple[OrderRow, ...] = ()
+    # By side id, to stand under its score.
+    side_fields: dict[str, tuple[Field, ...]] = field(default_factory=dict)
     left_out: int = 0
     upcoming: str = ""
     rolling: RollInView | None = None
@@ -31,10 +34,12 @@ def display_of(table: Table, opened: int | None) -> Display:
     if screen.board is None or encounter is None:
         return Display(screen=screen, join_query=join_query)
     rows, fight = rows_in_view(screen.board), table.view(encounter, PLAYERS).fight
+    presenter = table.campaign.game.presenter
     return Display(
         screen=screen,
         # The sides have their headings and dice beside the score.
         rows=tuple(replace(row, heading="", side_fields=()) for row in rows),
+        side_fields={side.id: presenter.side_fields(fight, side.id, PLAYERS) for side in screen.board.scores},
         left_out=len(screen.board.rows) - len(rows),
         upcoming=next((c.called for row in rows if row.next and (c := fight.find(row.id))), ""),
         rolling=roll_in_view(encounter),

@@ -61,7 +61,9 @@ def player_screen(
     viewer = seat.viewer_of(encounter.read_fight()) if seat else PLAYERS
     view = table.view(encounter, viewer)
     board, fight = known_to(viewer, encounter, view), view.fight
-    own = tuple(card_of(campaign.game, fight, c, viewer) for c in fight.combatants if viewer.owns(c.id))
+    own = tuple(
+        card_of(campaign.game, fight, c, viewer, view.tokens[c.id]) for c in fight.combatants if viewer.owns(c.id)
+    )
     acting = next((card for card in own if card.id == fight.current), None)
     panel = drafted_panel(table, seat, {}) if seat else None
     if seat and encounter.is_live:
