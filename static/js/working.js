@@ -4,6 +4,7 @@ const PATIENCE_MS = 1000;
 const timers = new Map();
 const slow = new Set();
 const sign = Object.assign(document.createElement("p"), { className: "working", role: "status", textContent: "Working…" });
+sign.append(Object.assign(document.createElement("progress"), { ariaHidden: "true" }));
 
 function begin(job) {
   clearTimeout(timers.get(job));

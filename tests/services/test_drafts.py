@@ -12,7 +12,7 @@ from tracker.rulesets.beyond.rules.sheets import Wound
 from tracker.rulesets.flashpoint.content.parsing import read_keywords
 from tracker.rulesets.flashpoint.rules.overrides import SetLevel
 from tracker.rulesets.flashpoint.rules.shooting import Shoot
-from tracker.services import maps
+from tracker.services import maps, play
 
 
 def drafted(screen):
@@ -183,3 +183,16 @@ def test_the_offered_target_is_one_on_the_map(skirmish):
     place(skirmish, Vesna=(0, 0), Raider_2=(4, 0))
     skirmish.exchange()
     assert drafted(skirmish)["target"] == skirmish["Raider 2"].id
+
+
+def test_command_dice_are_stepped_up_and_down_within_what_the_side_holds(gm, flashpoint, monkeypatch):
+    # Blue wins the roll-off, and every Command Die is a “+1 Die”.
+    roll_off = [1, 8]
+    monkeypatch.setattr(play, "roll_die", lambda sides: roll_off.pop() if sides == 8 else 2)
+    match = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan Brawler", "b")).start()
+    spent = []
+    for words in (*["Spend"] * 4, *["Take back"] * 4):
+        match.use(next(each for each in match.panel.controls if each.get("aria-label") == f"{words} Blue’s +1 Die"))
+        spent.append(drafted(match).get("attack_dice", 0))
+        assert f"Blue’s +1 Die {spent[-1]} of 3" in match.panel.text
+    assert spent == [1, 2, 3, 3, 2, 1, 0, 0]

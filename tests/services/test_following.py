@@ -117,7 +117,7 @@ def test_in_a_club_a_finished_table_is_not_handed_someone_elses_match(gm, flashp
     show(gm, second)
     match(gm, flashpoint, "Third")
     assert following(blue) == ["First"]
-    assert "Join a fight that is being played" in blue.page.text
+    assert "Join a match that is being played" in blue.page.text
 
 
 def test_a_reset_match_keeps_its_players_waiting(gm, flashpoint, first):

@@ -123,7 +123,7 @@ def test_the_gm_alone_is_told_when_a_player_walks_onto_a_hidden_foe(skirmish, ve
         ("name", "x" * 200, "“The scenario’s name” can have 80 letters at most."),
     ],
 )
-def test_a_mistyped_box_is_named_in_plain_words(skirmish, match, field, typed, told):
+def test_a_mistyped_box_is_named_in_plain_nouns(skirmish, match, field, typed, told):
     screen, command = (
         (skirmish, SetInitiative(who=skirmish["Vesna"].id)) if field == "total" else (match, SetScenario())
     )

@@ -115,7 +115,7 @@ def new_campaign(gm, name, game, *, library=False):
 
 def in_any_game(label, noun):
     """Matches the whole label, with the noun as any game has it."""
-    said = "|".join(game.words.own(noun) for game in GAMES.values())
+    said = "|".join(game.nouns.own(noun) for game in GAMES.values())
     return re.compile(rf"^\s*{label.format(f'({said})')}\s*$", re.IGNORECASE)
 
 

@@ -48,7 +48,7 @@ def test_an_archived_campaign_goes_whole_after_a_question_and_a_backup(gm, user,
     assert "Archive it first" in delete(gm, "campaign", sample)
     roster.set_archived(sample, archived=True)
     assert url in gm.get("/?archived=1").text
-    assert f"for good? Its 1 {game.words.encounter}" in page(gm, "campaign", sample)
+    assert f"for good? Its 1 {game.nouns.encounter}" in page(gm, "campaign", sample)
     gm.post(url)
     OpenForm.at(gm, url).send(delete=1)
     assert rows() == before

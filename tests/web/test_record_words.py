@@ -8,14 +8,19 @@ from django.urls import reverse
 from tests.support.markup import Markup
 from tests.support.records import page_text
 from tests.support.screens import Phone, make_character, prepare
-from tracker.engine.commands.flow import End
+from tracker.engine.commands.flow import Begin, End, NextTurn
+from tracker.engine.commands.mapping import Move
+from tracker.engine.commands.ordering import SetInitiative
+from tracker.engine.commands.roster import Remove, SetSides
 from tracker.models import Campaign
 from tracker.rulesets import GAMES
 from tracker.services import campaigns
 
 OF_A_CAMPAIGN = """campaign campaign-edit encounters characters templates weapons journal note-new statistics cards odds
-    rules transfer seats"""
-OF_A_FIGHT = "report recap fight-history forecast encounter-delete"
+    rules transfer seats invite encounter-new character-new template-new"""
+OF_A_FIGHT = "fight fight-add report recap fight-history forecast encounter-delete"
+# A model has a Fight number, and can fight unarmed.
+FOREIGN = r"(?:(?i:party|encounter)|\bfights?\b(?! unarmed))"
 
 
 def foreign_words(client, route, *args, **query):
@@ -24,7 +29,7 @@ def foreign_words(client, route, *args, **query):
     assert response.status_code == 200, route
     page = Markup(response.text)
     labels = (e.get(name) or "" for e in page.elements for name in ("aria-label", "placeholder", "title", "data-label"))
-    return re.findall(r".{0,30}(?:party|encounter).{0,30}", " ".join([page.text, *labels]), re.IGNORECASE)
+    return re.findall(rf".{{0,30}}{FOREIGN}.{{0,30}}", " ".join([page.text, *labels]))
 
 
 @pytest.mark.parametrize("query", [{}, {"q": "nobody"}, {"archived": "1"}], ids=["all", "searched", "archived"])
@@ -43,13 +48,25 @@ def test_nor_has_one_that_is_played_in(gm, flashpoint):
         *((gm, route, flashpoint.pk) for route in OF_A_CAMPAIGN.split()),
         *((gm, route, running.pk) for route in (*OF_A_FIGHT.split(), "fight-end")),
         *((gm, route, hero.pk) for route in ("character", "character-delete")),
-        *((player, route, flashpoint.pk) for route in ("seat-record", "rules", "odds")),
+        *((player, route, flashpoint.pk) for route in ("seat", "seat-record", "rules", "odds")),
         (player, "seat-recap", flashpoint.pk, ended.encounter.summary.slug),
     ]
     for page in pages:
         assert foreign_words(*page) == [], page[1]
     overview = page_text(gm, "campaign", flashpoint.pk)
     assert all(words in overview for words in ("New match", "Squads in Skirmish Blue B1", "Players 1 Blue"))
+
+
+def test_nor_have_its_refusals(gm, flashpoint):
+    match = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b"))
+    refusals = [match.attempt(NextTurn())]
+    match.start()
+    first = match.fight.combatants[0].id
+    refused = (Begin(), Remove(who="nobody"), Move(actor=first, to=(1, 1)), SetInitiative(who=first, total=3))
+    refusals += [match.attempt(command) for command in refused]
+    match.do(End())
+    refusals += [match.attempt(command) for command in (NextTurn(), SetSides(names=["A", "B", "C"]))]
+    assert [refusal for refusal in refusals if "match" not in refusal or re.search(FOREIGN, refusal)] == []
 
 
 def test_beyond_keeps_its_words(gm, beyond):

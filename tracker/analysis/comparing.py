@@ -8,7 +8,7 @@ from tracker.controls.status import Describer
 from tracker.engine.state import AnyFight
 from tracker.engine.visibility import GM
 
-GONE = "not in the fight"
+GONE = "not taking part"
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,10 @@ def _described(presenter: Describer, fight: AnyFight) -> dict[str, tuple[str, li
         described[f"side {each.id}"] = each.name, [*tags, *(f"holds {n} × {label}" for label, n in held.items())]
     situation = presenter.situation(fight, GM)
     switched_on = [part.label for part in situation if isinstance(part, Chip) and part.on]
-    described["situation"] = "The fight", [*(part.text for part in situation if isinstance(part, Tag)), *switched_on]
-    current = fight.find(fight.current)
-    turn = (
-        "the fight is over"
-        if fight.phase == "ended"
-        else f"{current.called if current else 'nobody'}, round {fight.round}"
+    described["situation"] = (
+        "The situation",
+        [*(part.text for part in situation if isinstance(part, Tag)), *switched_on],
     )
-    return described | {"turn": ("The turn", [turn])}
+    current = fight.find(fight.current)
+    turn = f"{current.called if current else 'nobody'}, round {fight.round}"
+    return described | {"turn": ("The turn", ["play is over" if fight.phase == "ended" else turn])}

@@ -44,6 +44,15 @@ class Chip:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Stepper(Chip):
+    """A chip that can be taken several times. Its `draft` takes one more."""
+
+    fewer: str
+    taken: int
+    most: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Menu:
     label: str
     field: str

@@ -11,13 +11,15 @@ from tracker.engine.copying import replace
 from tracker.engine.documents import Format, Json
 from tracker.engine.maps.grids import Space
 from tracker.engine.naming import settle_names
+from tracker.engine.nouns import Nouns
 from tracker.engine.prompts import Answer, Answers, ChoicePrompt, DicePrompt, Prompt
 from tracker.engine.state import AnyFight, C, C_co, CharacterSnapshot, Combatant, F_co, Weapon, WeaponSnapshot
 from tracker.engine.story import Event, Roll, Span, Story
 from tracker.engine.visibility import GM, PLAYERS, Viewer, Words, insiders
 
 T = TypeVar("T")
-NOT_THERE = "That combatant is no longer in the fight."
+# It takes a game's `Nouns`.
+NOT_THERE = "That {0.combatant} is no longer in the {0.fight}."
 Audience = Callable[[Viewer], bool]
 
 
@@ -73,7 +75,7 @@ class Play(Generic[F_co, C_co]):
 
     def get(self, combatant_id: str) -> C_co:
         found = cast("C_co | None", self.fight.find(combatant_id))
-        return found or self.refuse(NOT_THERE)
+        return found or self.refuse(NOT_THERE.format(self.rules.nouns))
 
     def put(self, combatant: C) -> C:
         self.fight = self.fight.with_combatant(combatant)
@@ -201,7 +203,7 @@ class Order(Protocol):
 class Rules(Protocol):
     """A game's rules. `rulesets.base.rules.Ruleset` explains each of these, and has a default for nearly all."""
 
-    fight_word: str
+    nouns: Nouns
     numbers_by_side: bool
     shares_spaces: bool
     seats_take_sides: bool

@@ -65,7 +65,7 @@ def rehearse(rules: Rules, fight: F, command: Command, roll_die: Callable[[int],
 def _run(play: Play[F, Any], command: Command) -> Done[F] | Needs | Refused:
     rules = play.rules
     if play.fight.phase not in command.phases:
-        return Refused(WRONG_PHASE[play.fight.phase])
+        return Refused(WRONG_PHASE[play.fight.phase].replace("fight", rules.nouns.fight))
     try:
         command.run(play)
         rules.step_finished(play)

@@ -163,7 +163,7 @@ class Reader:
                 row.warn(f"another model has this name and other gear, so this one is {quoted(cells['name'])}.")
             if number > 1:
                 row.warn(
-                    f"there are {number} of these. They are one template: ask for {number} when you add it to a fight."
+                    f"there are {number} of these. They are one template: ask for {number} when you add it to a match."
                 )
             self.found.add("character", row)
 

@@ -114,7 +114,7 @@ def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
         brief=game.presenter.brief(fight),
         title=encounter.name,
         phase=fight.phase,
-        stage=PHASE_NAMES.get(fight.phase, f"Round {fight.round}").replace("Fight", game.words.fight.capitalize()),
+        stage=PHASE_NAMES.get(fight.phase, f"Round {fight.round}").replace("Fight", game.nouns.fight.capitalize()),
         situation=game.presenter.situation(fight, viewer),
         turn=fight.turn,
         current=current.called if current else "",

@@ -82,9 +82,9 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
         if board.map and fight.map and asked.preview.space:
             board = replace(board, map=with_marker(board.map, fight.map, asked.preview.space, "Asked"))
     if forward and game.rules.is_last_turn(fight):
-        forward = replace(forward, label=f"Next turn ends the {game.words.fight}")
+        forward = replace(forward, label=f"Next turn ends the {game.nouns.fight}")
     elif forward and fight.phase == "preparing":
-        forward = replace(forward, label=f"Start {game.words.fight}")
+        forward = replace(forward, label=f"Start {game.nouns.fight}")
     return GmBoard(
         turn_tools=_turn_tools(game, fight),
         is_sample=game.sample is not None and encounter.name == game.sample.encounter,
@@ -104,7 +104,7 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
         game=game,
         notes=encounter.notes,
         forward=forward,
-        refresh=Button(label=f"Refresh the {game.words.fight}", request=request_for(Refresh()))
+        refresh=Button(label=f"Refresh the {game.nouns.fight}", request=request_for(Refresh()))
         if _is_outdated(encounter)
         else None,
     )

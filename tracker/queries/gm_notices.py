@@ -65,7 +65,7 @@ def _requests_elsewhere(table: Table, encounter: Encounter | None) -> Iterator[N
     for other in table.live:
         asked: list[Proposal] = [] if other == encounter else table.proposals(other)
         if labels := [sentence(each.label) for each in asked if each.status == Proposal.Status.WAITING]:
-            choices = (Choice("Open the fight", "fight", (other.pk,)),)
+            choices = (Choice(f"Open the {table.campaign.game.nouns.fight}", "fight", (other.pk,)),)
             yield Notice(text=f"“{other}” waits for your approval.", detail=". ".join(labels), choices=choices)
 
 

@@ -132,7 +132,7 @@ def seat_panel(
         **vars(panel),
         sheet_open=bool(panel.in_progress or panel.rolls_owed or (is_wanted and not panel.overlay.request)),
         end_turn=END_TURN if may(viewer, NextTurn(), fight) else "",
-        end_turn_label=f"End the {rules.fight_word}" if rules.is_last_turn(fight) else "End turn",
+        end_turn_label=f"End the {rules.nouns.fight}" if rules.is_last_turn(fight) else "End turn",
         undo=json.dumps({"do": "undo", "entry": encounter.latest.uid}) if may_undo else "",
         approval=f"{count(len(asked), 'request')} waiting" if asked else "",
         own_cards=tuple((c.id, c.called, presenter.belongings(fight, c)) for c in equipping),

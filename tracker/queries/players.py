@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from tracker.controls.draft import DraftFields
+from tracker.engine.nouns import Nouns
 from tracker.engine.visibility import PLAYERS
 from tracker.models import Encounter, Seat
 from tracker.queries import seat_notices
@@ -27,6 +28,7 @@ class PlayerScreen:
     fight: str = ""
     # Its own fight is over, or has not begun, and another is being played.
     has_other_fights: bool = False
+    nouns: Nouns = Nouns()
 
     @property
     def turn(self) -> str:
@@ -52,10 +54,15 @@ def player_screen(
     notices = tuple(seat_notices.of_the_seat(table, seat)) if seat else ()
     if encounter is None:
         banner = Notice(
-            text="Waiting for the GM", detail=f"The {campaign.game.words.fight} will appear here when it starts."
+            text="Waiting for the GM", detail=f"The {campaign.game.nouns.fight} will appear here when it starts."
         )
         return PlayerScreen(
-            campaign=campaign.name, board=None, banner=banner, notices=notices, has_other_fights=has_other_fights
+            campaign=campaign.name,
+            board=None,
+            banner=banner,
+            notices=notices,
+            has_other_fights=has_other_fights,
+            nouns=campaign.game.nouns,
         )
 
     viewer = seat.viewer_of(encounter.read_fight()) if seat else PLAYERS
@@ -67,7 +74,7 @@ def player_screen(
     acting = next((card for card in own if card.id == fight.current), None)
     panel = drafted_panel(table, seat, {}) if seat else None
     if seat and encounter.is_live:
-        notices += tuple(seat_notices.of_the_absent(encounter.read_fight(), viewer))
+        notices += tuple(seat_notices.of_the_absent(campaign.game, encounter.read_fight(), viewer))
     if seat and panel:
         notices += (
             *seat_notices.of_requests(table, encounter, seat),
@@ -81,6 +88,7 @@ def player_screen(
         panel=panel,
         fight=encounter.slug,
         has_other_fights=has_other_fights,
+        nouns=campaign.game.nouns,
         own=own,
         featured=acting or (own[0] if len(own) == 1 else None),
     )
@@ -97,7 +105,7 @@ def drafted_panel(table: Table, seat: Seat, draft: DraftFields, picked: Collecti
 
 def notices_elsewhere(table: Table, screen: PlayerScreen) -> tuple[Notice, ...]:
     """For a player who is on any other page: the banner too, if it calls them back."""
-    back = Choice(f"To the {table.campaign.game.words.fight}", "seat", (table.campaign_id,))
+    back = Choice(f"To the {table.campaign.game.nouns.fight}", "seat", (table.campaign_id,))
     calls = (screen.banner,) if screen.banner.alert else ()
     return tuple(
         replace(notice, choices=tuple(choice for choice in notice.choices if choice.route) or (back,))

@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from tracker.analysis.report import REPORT, Participant, Report, reports
 from tracker.controls.status import Gauge
+from tracker.engine.nouns import Nouns
 from tracker.engine.story import Line, Story, plain
 from tracker.engine.visibility import GM, PLAYERS
 from tracker.models import Encounter, Summary
 from tracker.queries.faces import Token
 from tracker.queries.log import LogLine
 from tracker.queries.record_faces import RecordFaces
-from tracker.rulesets.base.words import Words
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class ReportPage:
     report: Report
     # By each participant's id.
     tokens: dict[str, Token] = field(default_factory=dict)
-    words: Words = Words()
+    nouns: Nouns = Nouns()
 
     @property
     def result(self) -> str:
@@ -92,12 +92,12 @@ def report_page(encounter: Encounter, *, for_gm: bool, for_seat: bool = False) -
         ended=encounter.phase == "ended",
         report=report,
         tokens={part.id: faces.in_fight(part.stem, part.side, part.face) for part in report.parts},
-        words=encounter.campaign.game.words,
+        nouns=encounter.campaign.game.nouns,
     )
 
 
 def markdown(page: ReportPage) -> str:
-    one, many = page.words.combatant.capitalize(), page.words.combatants.capitalize()
+    one, many = page.nouns.combatant.capitalize(), page.nouns.combatants.capitalize()
     lines = [f"# {_escaped(page.title)}", "", f"{page.date or ''} · {_escaped(page.result)}", "", f"## {many}", ""]
     heads = [one, "Side", "Attacks", "Hits", *(["Wounds dealt", "Wounds taken", "Luck"] if page.for_gm else [])]
     states = {lane.name: lane.spoken for lane in page.lanes}

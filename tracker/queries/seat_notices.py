@@ -59,10 +59,10 @@ def _dismiss(table: Table) -> Choice:
     return Choice("OK", "seat-dismiss", (table.campaign_id,), posts=True)
 
 
-def of_the_absent(fight: AnyFight, viewer: Viewer) -> Iterator[Notice]:
+def of_the_absent(game: Game, fight: AnyFight, viewer: Viewer) -> Iterator[Notice]:
     """`fight` is whole."""
     if absent := [c.called for c in fight.awaited if c.away == "absent" and viewer.owns(c.id)]:
-        yield Notice(text=f"The GM has marked {' and '.join(absent)} absent from this fight.")
+        yield Notice(text=f"The GM has marked {' and '.join(absent)} absent from this {game.nouns.fight}.")
 
 
 def of_requests(table: Table, encounter: Encounter, seat: Seat) -> Iterator[Notice]:
@@ -73,7 +73,8 @@ def of_requests(table: Table, encounter: Encounter, seat: Seat) -> Iterator[Noti
         groups.setdefault("" if each.is_queued else each.status, []).append(each)
     for alike in groups.values():
         last, (first, *later) = alike[-1], (each.public_label for each in alike)
-        text, detail = last.get_status_display(), ", then ".join([sentence(first), *later]) + "."
+        text = last.get_status_display().replace("fight", table.campaign.game.nouns.fight)
+        detail = ", then ".join([sentence(first), *later]) + "."
         if last.is_queued:
             request = json.dumps({"do": "withdraw", "action": str(last.pk)})
             withdraw = Choice("Withdraw the last" if later else "Withdraw", request=request)

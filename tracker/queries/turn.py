@@ -19,6 +19,7 @@ from tracker.engine.step import Needs, step
 from tracker.engine.story import Span, Story
 from tracker.engine.visibility import Viewer
 from tracker.queries.board import Card, card_of
+from tracker.queries.faces import tokens_of
 from tracker.queries.in_progress import Question
 from tracker.rulesets.base.game import Game
 
@@ -87,9 +88,12 @@ def turn_of(
     if composer and (fight.map or not viewer.gm):
         composer = compacted(composer, draft, for_phone=not viewer.gm)
     target = fight.find(composer.targets[0]) if composer and composer.targets else None
+    tokens = tokens_of(game, fight)
     return Turn(
-        target=card_of(game, fight, target, viewer) if target and (fight.map or not viewer.gm) else None,
-        card=card_of(game, fight, actor, viewer),
+        target=card_of(game, fight, target, viewer, tokens.get(target.id))
+        if target and (fight.map or not viewer.gm)
+        else None,
+        card=card_of(game, fight, actor, viewer, tokens.get(actor.id)),
         out_of_turn=actor.id != fight.current,
         actions=replace(actions, composer=composer),
         launch=launch,

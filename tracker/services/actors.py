@@ -43,10 +43,12 @@ class Actor:
     def try_out(self, encounter: Encounter, command: Command, fight: AnyFight) -> str:
         """What they would call it."""
         self.require(command, fight)
-        result = step(encounter.campaign.game.rules, self.viewer(fight).redact(fight), command, {})
+        rules = encounter.campaign.game.rules
+        result = step(rules, self.viewer(fight).redact(fight), command, {})
         if isinstance(result, Refused):
             # They cannot tell one that has left from one that is hidden.
-            reason = "That combatant is no longer in sight." if result.reason == NOT_THERE else result.reason
+            is_gone = result.reason == NOT_THERE.format(rules.nouns)
+            reason = f"That {rules.nouns.combatant} is no longer in sight." if is_gone else result.reason
             raise Rejected(reason, bendable=self.rejection(encounter, result).bendable)
         return result.label
 

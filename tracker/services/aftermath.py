@@ -23,7 +23,7 @@ def _recast(encounter: Encounter, fight: AnyFight) -> None:
     cast, rules = cast_of(fight), encounter.campaign.game.rules
     elsewhere = Appearance.objects.filter(character__in=cast).exclude(encounter=encounter)
     if busy := elsewhere.exclude(encounter__phase="ended").first():
-        raise Rejected(f"{busy.character} is still in “{busy.encounter}”. End that fight first.")
+        raise Rejected(f"{busy.character} is still in “{busy.encounter}”. End that {rules.nouns.fight} first.")
     encounter.appearances.exclude(character__in=cast).delete()
     for character in Character.objects.filter(pk__in=cast).exclude(appearances__encounter=encounter).order_by("pk"):
         combatant = next(c for c in fight.individuals if c.record_id == character.pk)
@@ -40,8 +40,9 @@ def _close(encounter: Encounter, fight: AnyFight) -> None:
         if (condition := lasting.get(appearance.character_id)) is None:
             continue
         if appearance.differs_from(appearance.brought) and appearance.differs_from(appearance.reviewed):
+            word = rules.nouns.fight
             raise Rejected(
-                f"{appearance.character}’s record was changed during this fight. Press “End fight” to say which stands."
+                f"{appearance.character}’s record was changed during this {word}. Press “End {word}” to say which stands."
             )
         appearance.before, appearance.after = appearance.character.condition, condition
         appearance.save()

@@ -71,7 +71,7 @@ def worked_out(encounter_id: int, request: Request, answer: Answerer) -> Iterato
 def _work_out(encounter: Encounter, history: History | None, request: Request, answer: Answerer) -> Store:
     amendment = request.amendment
     if amendment is None or history is None:
-        raise Rejected("That attack is no longer in the log of a running fight.")
+        raise Rejected(f"That attack is no longer in the log of a running {encounter.campaign.game.nouns.fight}.")
     if amendment.command and amendment.command.get("kind") != history.steps[0].action.command["kind"]:
         raise Rejected("An amendment keeps the kind of attack. Strike it out instead.")
     if request.do == "amend-answer":

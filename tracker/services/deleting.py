@@ -56,9 +56,9 @@ def _fights_with(character: Character, after_entry: int) -> Iterator[int]:
 def contents(record: Deletable) -> str:
     """What goes with it."""
     if isinstance(record, Campaign):
-        words = record.game.words
-        fights = count(record.encounters.count(), words.encounter, words.encounters)
-        kinds = (record.characters, words.roster.removesuffix("s")), (record.weapons, "weapon profile")
+        nouns = record.game.nouns
+        fights = count(record.encounters.count(), nouns.encounter, nouns.encounters)
+        kinds = (record.characters, nouns.roster.removesuffix("s")), (record.weapons, "weapon profile")
         return f"Its {fights}, {', '.join(count(rows.count(), noun) for rows, noun in kinds)}, journal and seats go with it."
     if isinstance(record, Encounter):
         return "Its history and report go with it. Wounds that it left on characters stay."

@@ -15,7 +15,7 @@ def show(encounter: Encounter) -> None:
     with writing(encounter.campaign_id):
         encounter.refresh_from_db()
         if not encounter.is_public:
-            raise Rejected("Players see nothing of a fight until it has started.")
+            raise Rejected(f"Players see nothing of a {encounter.campaign.game.nouns.fight} until it has started.")
         _show(encounter)
         if encounter.is_live:
             _players_of(encounter).update(following=encounter)

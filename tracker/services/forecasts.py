@@ -52,9 +52,9 @@ def forget_all() -> None:
 def start(encounter: Encounter, situation: Iterable[str]) -> None:
     rules, fight = encounter.campaign.game.rules, encounter.read_fight()
     if fight.phase == "ended":
-        raise Rejected("This fight is over, so there is nothing to forecast.")
+        raise Rejected(f"This {rules.nouns.fight} is over, so there is nothing to forecast.")
     if len({c.side for c in fight.combatants if c.takes_turns}) < 2:
-        raise Rejected("A forecast needs combatants on two sides, apart from the reserves.")
+        raise Rejected(f"A forecast needs {rules.nouns.combatants} on two sides, apart from the reserves.")
     if fight.phase == "preparing":
         # Starting it would take the sheets and wounds as they stand now.
         fresh = step(rules, fight, filled_in(encounter, Refresh()), {})

@@ -23,7 +23,7 @@ from tracker.services.answering import answer_from
 from tracker.services.requests import Reply, Request
 from tracker.services.writing import Rejected, writing
 
-OTHER_FIGHT = "This phone has moved to another fight, so that did nothing."
+OTHER_FIGHT = "This phone has moved to another {0.fight}, so that did nothing."
 
 _system_random = random.SystemRandom()
 
@@ -77,7 +77,7 @@ def _once(
             # It has a receipt already. A refusal further on takes this one back with the rest.
             return
         if actor.seat and not actor.seat.follows(encounter):
-            raise Rejected(OTHER_FIGHT)
+            raise Rejected(OTHER_FIGHT.format(encounter.campaign.game.nouns))
         runner = ActionRunner(encounter, actor, roll_die)
         change(runner)
         if encounter.campaign.needs_approval:

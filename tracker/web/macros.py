@@ -56,7 +56,7 @@ IMPORTED_BY = {
 
 # The macros that draw one hashable value and nothing else, by their file. Most of a board is unchanged by a step.
 _CACHED = {
-    "parts/controls": ("button", "chip", "menu", "box", "tag", "span", "term", "field"),
+    "parts/controls": ("button", "chip", "stepper", "menu", "box", "tag", "span", "term", "field"),
     "parts/icons": ("icon",),
     "parts/sheets": ("sheetlayout",),
     "parts/combatants": ("token", "status", "row", "folded"),

@@ -16,12 +16,12 @@ class Link:
 
 
 def gm_links(game: Game) -> list[Link]:
-    words, has_standings = game.words, game.rules.keeps_standings
+    nouns, has_standings = game.nouns, game.rules.keeps_standings
     return [
         Link("campaign", "house", "Overview"),
-        Link("encounters", "swords", words.encounters),
-        Link("characters", "users", words.characters),
-        Link("templates", "copy", words.templates),
+        Link("encounters", "swords", nouns.encounters),
+        Link("characters", "users", nouns.characters),
+        Link("templates", "copy", nouns.templates),
         Link("weapons", "crosshair", "Weapons"),
         Link("journal", "scroll-text", "Journal"),
         Link("statistics", "trophy", "Standings")
@@ -34,7 +34,7 @@ def gm_links(game: Game) -> list[Link]:
 
 def seat_links(game: Game) -> list[Link]:
     return [
-        Link("seat", "swords", f"The {game.words.fight}"),
+        Link("seat", "swords", f"The {game.nouns.fight}"),
         Link("seat-record", "scroll-text", "Sheet and journal"),
         *_for_everyone(game),
     ]

@@ -8,12 +8,12 @@ from django.middleware.csrf import get_token
 from django.urls import reverse
 from markupsafe import Markup
 
+from tracker.engine.nouns import Nouns
 from tracker.engine.story import Line
 from tracker.models.records import new_id
 from tracker.queries import record_faces
 from tracker.queries.faces import Token
 from tracker.rulesets.base.game import Game
-from tracker.rulesets.base.words import Words
 from tracker.web import macros, navigation
 from tracker.web.forms.merging import clashes_of, version_of
 
@@ -96,12 +96,12 @@ def face(token: Token | None) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def game_words(context: template.Context) -> Words:
+def game_nouns(context: template.Context) -> Nouns:
     """Those of the page's `campaign` or `game`. A page with neither gets the plain ones."""
     game = getattr(context.get("campaign"), "game", context.get("game"))
-    return game.words if isinstance(game, Game) else Words()
+    return game.nouns if isinstance(game, Game) else Nouns()
 
 
 @register.filter
-def in_words(noun: str, words: Words) -> str:
-    return words.own(noun)
+def in_nouns(noun: str, nouns: Nouns) -> str:
+    return nouns.own(noun)

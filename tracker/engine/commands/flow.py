@@ -24,7 +24,7 @@ class Begin(Command):
     def run(self, play: AnyPlay) -> None:
         if not play.combatants:
             play.refuse("Add at least one combatant first.")
-        play.label = f"starting the {play.rules.fight_word}"
+        play.label = f"starting the {play.rules.nouns.fight}"
         take_records(play, self.recruits, self.settings)
         if play.rules.order(play.fight).rolled:
             play.fight = replace(play.fight, phase="initiative")
@@ -71,7 +71,8 @@ def _first_round(play: AnyPlay) -> None:
 def _advance(play: AnyPlay) -> None:
     order = play.rules.order(play.fight)
     if not any(order.takes_turns(c) for c in play.combatants):
-        play.refuse("Nobody is able to take a turn. Add a combatant, or end the fight.")
+        nouns = play.rules.nouns
+        play.refuse(f"Nobody is able to take a turn. Add a {nouns.combatant}, or end the {nouns.fight}.")
     order.advance(play)
 
 
@@ -145,9 +146,9 @@ class Reset(Command):
     prepared: Json = {}
 
     def run(self, play: AnyPlay) -> None:
-        play.label = f"resetting the {play.rules.fight_word}"
+        play.label = f"resetting the {play.rules.nouns.fight}"
         play.fight = play.rules.fight_format.load(self.prepared)
-        play.say("reset", f"The {play.rules.fight_word} is back as it was prepared.", private=True)
+        play.say("reset", f"The {play.rules.nouns.fight} is back as it was prepared.", private=True)
 
 
 class End(Command):
@@ -158,7 +159,7 @@ class End(Command):
 
     def run(self, play: AnyPlay) -> None:
         play.fight = replace(play.fight, records_kept=self.records_kept, fates_shared=self.fates_shared)
-        play.label = f"ending the {play.rules.fight_word}"
+        play.label = f"ending the {play.rules.nouns.fight}"
         finish(play)
 
 

@@ -14,7 +14,7 @@ from tracker.engine.state import AnyFight
 
 
 def _map_of(play: AnyPlay) -> Map:
-    return play.fight.map or play.refuse("This fight has no map.")
+    return play.fight.map or play.refuse(f"This {play.rules.nouns.fight} has no map.")
 
 
 def _lay(play: AnyPlay, board: Map | None) -> None:

@@ -64,7 +64,7 @@ def announce(play: AnyPlay, ids: list[str], *, roll_initiative: bool) -> None:
         return
     arrived = [play.get(id) for id in ids]
     for combatant in arrived:
-        play.say("joined", combatant, f" joins the {play.rules.fight_word}.")
+        play.say("joined", combatant, f" joins the {play.rules.nouns.fight}.")
     if roll_initiative and play.rules.order(play.fight).rolled:
         initiative_of(play).roll(play, unrolled(arrived))
 

@@ -40,11 +40,11 @@ class Add(Command):
     due: int | None = Field(default=None, ge=1, le=limits.ROUNDS)
 
     def run(self, play: AnyPlay) -> None:
-        number = sum(len(arrival.ids) for arrival in self.arrivals)
+        number, nouns = sum(len(arrival.ids) for arrival in self.arrivals), play.rules.nouns
         if not number:
-            play.refuse("Pick at least one combatant to add.")
+            play.refuse(f"Pick at least one {nouns.combatant} to add.")
         if len(play.combatants) + len(play.fight.awaited) + number > limits.COMBATANTS:
-            play.refuse(f"A fight holds at most {limits.COMBATANTS} combatants.")
+            play.refuse(f"A {nouns.fight} holds at most {limits.COMBATANTS} {nouns.combatants}.")
         ids = []
         for arrival in self.arrivals:
             _require_side(play, arrival.side)
@@ -66,7 +66,7 @@ class Add(Command):
         recruit, everyone = arrival.recruit, play.fight.everyone
         known = next((c for c in everyone if c.kind != "template" and c.record_id == recruit.record_id), None)
         if known and known.away != "left":
-            play.refuse(f"{recruit.name} is already in this fight.")
+            play.refuse(f"{recruit.name} is already in this {play.rules.nouns.fight}.")
         if known:
             # It brings back the wounds that it left with, and no second turn in the same round.
             return replace(as_recorded(play, known, (recruit,)), side=arrival.side, hidden=arrival.hidden, slot=0)
@@ -98,7 +98,7 @@ class Remove(Command):
     def run(self, play: AnyPlay) -> None:
         leaving = play.get(self.who)
         play.label = f"removing {leaving.called}"
-        play.say("left", leaving, f" leaves the {play.rules.fight_word}.", private=play.fight.phase == "preparing")
+        play.say("left", leaving, f" leaves the {play.rules.nouns.fight}.", private=play.fight.phase == "preparing")
         withdraw(play, leaving, "left")
 
 
@@ -208,10 +208,10 @@ class SetSides(Command):
         if len({name.casefold() for name in self.names}) < len(self.names):
             play.refuse("Give each side a different name.")
         if play.fight.phase == "ended" and len(sides) != len(play.fight.sides):
-            play.refuse("The fight has ended, so its sides can only be renamed.")
+            play.refuse(f"The {play.rules.nouns.fight} has ended, so its sides can only be renamed.")
         for dropped in play.fight.sides[len(sides) :]:
             if any(c.side == dropped.id for c in (*play.combatants, *play.fight.awaited)):
-                play.refuse(f"{dropped.name} still has combatants. Move or remove them first.")
+                play.refuse(f"{dropped.name} still has {play.rules.nouns.combatants}. Move or remove them first.")
             if any(c.side == dropped.id for c in play.fight.departed):
                 play.refuse(f"{dropped.name} has fought here, so it stays for the result.")
         play.fight = replace(play.fight, sides=sides)
@@ -221,7 +221,7 @@ class SetSides(Command):
 
 def _require_side(play: AnyPlay, side_id: str) -> None:
     if all(side.id != side_id for side in play.fight.sides):
-        play.refuse("That side is not in this fight.")
+        play.refuse(f"That side is not in this {play.rules.nouns.fight}.")
 
 
 COMMANDS: tuple[type[Command], ...] = (Add, Remove, Edit, PickUp, Refresh, SetSides)

@@ -115,7 +115,9 @@ def unrolled(combatants: Iterable[Combatant]) -> list[Combatant]:
 def initiative_of(play: AnyPlay) -> InitiativeOrder:
     """For a command that makes sense only with rolled initiative."""
     order = play.rules.order(play.fight)
-    return order if isinstance(order, InitiativeOrder) else play.refuse("This fight does not use initiative.")
+    if not isinstance(order, InitiativeOrder):
+        play.refuse(f"This {play.rules.nouns.fight} does not use initiative.")
+    return order
 
 
 def _tell_initiative(play: AnyPlay, group: list[Combatant], roll: Roll) -> None:

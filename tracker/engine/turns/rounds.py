@@ -12,7 +12,7 @@ from tracker.engine.story import Span, Story
 def finish(play: AnyPlay) -> None:
     play.rules.fight_ending(play)
     play.fight = replace(play.fight, phase="ended", current=None)
-    play.tell("ended", lambda _: Story(title=(Span(f"The {play.rules.fight_word} is over"),), heading=True))
+    play.tell("ended", lambda _: Story(title=(Span(f"The {play.rules.nouns.fight} is over"),), heading=True))
 
 
 def start_round(play: AnyPlay) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from tracker.analysis.analyst import Analyst, OddsAnalyst
 from tracker.engine.faces import Face
 from tracker.engine.maps.terrain import Map, resized
+from tracker.engine.nouns import Nouns
 from tracker.rulesets.base.columns import Columns
 from tracker.rulesets.base.content import (
     Grade,
@@ -16,7 +17,6 @@ from tracker.rulesets.base.content import (
 )
 from tracker.rulesets.base.presenter import Presenter
 from tracker.rulesets.base.rules import Ruleset
-from tracker.rulesets.base.words import Words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +27,6 @@ class Game:
     presenter: Presenter[Any, Any]
     short_title: str = ""
     blurb: str = ""
-    words: Words = Words()
     library: Library = Library(summary="")
     # For quick foes, from the weakest up.
     grades: tuple[Grade, ...] = ()
@@ -44,6 +43,10 @@ class Game:
     @property
     def name(self) -> str:
         return self.short_title or self.rules.title
+
+    @property
+    def nouns(self) -> Nouns:
+        return self.rules.nouns
 
     @property
     def forecaster(self) -> Analyst[Any, Any] | None:

@@ -8,6 +8,7 @@ from tracker.engine.commands import conditions, flow, mapping, ordering, reserve
 from tracker.engine.copying import replace
 from tracker.engine.documents import Format, Frozen, Json
 from tracker.engine.maps.grids import Space
+from tracker.engine.nouns import Nouns
 from tracker.engine.play import Play
 from tracker.engine.state import SIDE_IDS, C, CharacterSnapshot, F, Side, Weapon, WeaponSnapshot
 from tracker.engine.turns.alternating import ALTERNATING
@@ -31,8 +32,7 @@ class Ruleset(Generic[F, C]):
     commands: tuple[type[Command], ...] = ()
     turn_order: TurnOrder = ALTERNATING
     side_names: tuple[str, ...] = ("Party", "Foes")
-    # What the log calls one.
-    fight_word = "fight"
+    nouns = Nouns()
     settings_format: Format[Any] = Format("campaign’s settings page", Nothing)
     condition_format: Format[Any] = Format("character’s condition", Nothing)
     weapon_format: Format[Any] = Format("weapon profile", Nothing)

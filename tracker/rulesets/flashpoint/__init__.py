@@ -10,7 +10,6 @@ from tracker.rulesets.flashpoint.content.columns import FlashpointColumns
 from tracker.rulesets.flashpoint.content.grades import GRADES
 from tracker.rulesets.flashpoint.content.library import LIBRARY, SAMPLE
 from tracker.rulesets.flashpoint.content.rulebook import rulebook
-from tracker.rulesets.flashpoint.content.words import WORDS
 from tracker.rulesets.flashpoint.rules.ruleset import FlashpointRules
 from tracker.rulesets.flashpoint.screen.presenter import FlashpointPresenter
 
@@ -21,7 +20,6 @@ GAME = Game(
     presenter=FlashpointPresenter(),
     short_title="Flashpoint",
     blurb="A skirmish with miniatures: opposed d8 pools, headshots, shields and armour. This is an unofficial aid.",
-    words=WORDS,
     library=LIBRARY,
     grades=GRADES,
     columns=FlashpointColumns(),

@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from tracker.engine import limits
 from tracker.engine.commands.conditions import MOST_VALUE, AddEffect
+from tracker.engine.nouns import Nouns
 from tracker.engine.state import SIDE_IDS, AnyFight, Combatant, Side, WeaponSnapshot
 from tracker.models import Campaign, Character
 from tracker.models.records import new_id
@@ -92,16 +93,16 @@ class LineupForm(CommandForm):
             return self[name]
 
         pk, name, token = character.pk, character.name, _token(self.game, character)
-        word = self.game.words.fight
+        nouns = self.game.nouns
         hidden = add(f"hidden_{pk}", forms.BooleanField(required=False), "form-check-input", f"{name}: hidden")
         if character.kind == Character.Kind.TEMPLATE:
             counts = [
-                add(f"count_{pk}_{s.id}", _count_field(word), "form-control", f"{name}: {s.name}") for s in self.sides
+                add(f"count_{pk}_{s.id}", _count_field(nouns), "form-control", f"{name}: {s.name}") for s in self.sides
             ]
             self.templates.append(LineupRow(listed, counts, hidden, token))
             return
         comes = party_comes and character.kind == Character.Kind.PLAYER and listed.fit_to_fight
-        choices = [("", f"Not in this {word}"), *((side.id, side.name) for side in self.sides)]
+        choices = [("", f"Not in this {nouns.fight}"), *((side.id, side.name) for side in self.sides)]
         menu = forms.ChoiceField(choices=choices, required=False, initial=self.sides[0].id if comes else "")
         self.individuals.append(
             LineupRow(listed, [add(f"side_{pk}", menu, "form-select", f"{name}: side")], hidden, token)
@@ -139,13 +140,13 @@ def _token(game: Game, character: Character) -> Token:
     )
 
 
-def _count_field(fight_word: str) -> forms.IntegerField:
+def _count_field(nouns: Nouns) -> forms.IntegerField:
     return forms.IntegerField(
         required=False,
         min_value=0,
         max_value=limits.COMBATANTS,
         widget=forms.NumberInput({"placeholder": "0"}),
-        error_messages={"max_value": f"A {fight_word} holds at most {limits.COMBATANTS} combatants."},
+        error_messages={"max_value": f"A {nouns.fight} holds at most {limits.COMBATANTS} {nouns.combatants}."},
     )
 
 

@@ -63,12 +63,13 @@ class WeaponNameForm(NameForm):
 
 
 class CharacterForm(NameForm):
-    kind = forms.ChoiceField(
-        choices=Character.Kind.choices, help_text="A template is copied into fights: Raider 1, Raider 2."
-    )
+    kind = forms.ChoiceField(choices=Character.Kind.choices)
 
     def __init__(self, data: QueryDict | None, *, character: Character) -> None:
         super().__init__(data, initial={"name": character.name, "kind": character.kind})
+        nouns, kind = character.campaign.game.nouns, self.fields["kind"]
+        kind.widget.choices = [(value, nouns.own(label).capitalize()) for value, label in Character.Kind.choices]
+        kind.help_text = f"A {nouns.template} is copied into {nouns.fights}, as often as you need."
 
     def layout(self) -> list[Any]:
         return [side_by_side("name", "kind", wide=True)]
@@ -130,8 +131,6 @@ class TableForm(PartForm):
     foes_hide_health = forms.BooleanField(label="Foes’ health is secret", required=False)
 
     def layout(self) -> list[Any]:
-        advice = HTML(
-            '<p class="form-text">These apply as a foe is added to a fight. Its card can change each one.</p>'
-        )
+        advice = HTML('<p class="form-text">These apply as a foe is added. Its card can change each one.</p>')
         first, *secrets = self.fields
         return [Fieldset("Players and secrets", side_by_side(first, wide=True), *secrets, advice)]

@@ -78,9 +78,9 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def duplicate(request: HttpRequest, pk: int) -> HttpResponse:
     copy = campaigns.duplicate_campaign(access.campaign(request, pk), access.gm(request))
-    words = copy.game.words
-    left = f"{words.fights.capitalize()} stay with the original."
-    messages.success(request, f"This copy has the settings, {words.roster} and weapons. {left}")
+    nouns = copy.game.nouns
+    left = f"{nouns.fights.capitalize()} stay with the original."
+    messages.success(request, f"This copy has the settings, {nouns.roster} and weapons. {left}")
     return redirect("campaign", copy.pk)
 
 

@@ -26,7 +26,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
 
 def create(request: HttpRequest, pk: int) -> HttpResponse:
     campaign, data = access.campaign(request, pk), posted(request)
-    noun, fight = campaign.game.words.encounter, campaign.game.rules.new_fight(campaign.settings)
+    noun, fight = campaign.game.nouns.encounter, campaign.game.rules.new_fight(campaign.settings)
     name = NameForm(data, initial={"name": f"{noun.capitalize()} {campaign.encounters.count() + 1}"})
     lineup = LineupForm(data, campaign=campaign, fight=fight, search=request.GET.get("q", ""))
     made = []
@@ -70,7 +70,7 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
         return close_dialog(request, encounter)
     game = encounter.campaign.game
     context = {
-        "title": f"End the {game.words.fight}?",
+        "title": f"End the {game.nouns.fight}?",
         "game": game,
         "form": form,
         "result": ending.result,
@@ -159,7 +159,7 @@ def edit_combatant(request: HttpRequest, pk: int, who: str) -> HttpResponse:
 
     if saved(forms, save, record=encounter):
         return close_dialog(request, encounter)
-    lead = f"This changes one combatant, in this {game.words.fight} only."
+    lead = f"This changes one combatant, in this {game.nouns.fight} only."
     return dialog(request, "encounters/form.html", {"title": f"Edit {combatant.called}", "lead": lead, "forms": forms})
 
 

@@ -41,11 +41,12 @@ class SeatScreen(Screen):
         self.audience = ("seat", self.seat.pk)
 
     def perform(self, request: Request, fight: str) -> None:
-        encounter = Table(self.campaign_id).followed_by(self.seat)
+        table = Table(self.campaign_id)
+        encounter, nouns = table.followed_by(self.seat), table.campaign.game.nouns
         if encounter is None:
-            raise Rejected("There is no fight on the table.")
+            raise Rejected(f"There is no {nouns.fight} on the table.")
         if fight not in ("", encounter.slug):
-            raise Rejected(play.OTHER_FIGHT)
+            raise Rejected(play.OTHER_FIGHT.format(nouns))
         play.perform(encounter, request, Actor(self.seat))
 
     def draw(self, table: Table, draft: dict[str, str], picked: Collection[str], fight: str) -> Drawn:

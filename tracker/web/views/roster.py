@@ -66,7 +66,7 @@ def _character_form(request: HttpRequest, character: Character) -> HttpResponse:
     if saved(forms, save, record=character):
         messages.success(request, f"{character} is saved.")
         return redirect(list_of(character))
-    noun = character.campaign.game.words.own("template" if character.kind == TEMPLATE else "character")
+    noun = character.campaign.game.nouns.own("template" if character.kind == TEMPLATE else "character")
     title = f"Edit {character}" if character.pk else f"New {noun}"
     context = {"campaign": campaign, "title": title, "forms": forms, "back": list_of(character)}
     return render(request, "roster/form.html", {**context, "record": character, "routes": "character"})

@@ -29,7 +29,7 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
         own = table.followed_by(seat)
         fight = next((each for each in (own, *table.live) if each and each.slug == slug), None) if slug else own
         if slug and fight is None:
-            problem = "That fight is no longer being played, so nothing was changed."
+            problem = f"That {campaign.game.nouns.fight} is no longer being played, so nothing was changed."
         else:
             side = next((each.id for each in sides_of(campaign, fight) if each.id == side), "")
             seats.reassign(seat, chosen, side, fight if side else None)

@@ -21,6 +21,7 @@ from tracker.rulesets.flashpoint.rules.damage import with_wounds
 from tracker.rulesets.flashpoint.rules.explosions import ShootCube
 from tracker.rulesets.flashpoint.rules.forced_moves import Fall
 from tracker.rulesets.flashpoint.rules.keywords import abilities_of
+from tracker.rulesets.flashpoint.rules.nouns import NOUNS
 from tracker.rulesets.flashpoint.rules.opposed_rolls import uses_left
 from tracker.rulesets.flashpoint.rules.sheets import Sheet
 from tracker.rulesets.flashpoint.rules.shooting import Shoot
@@ -35,7 +36,7 @@ class FlashpointRules(Ruleset[Match, Model]):
     title = "Halo: Flashpoint"
     version = 1
     side_names = ("Blue", "Red")
-    fight_word = "match"
+    nouns = NOUNS
     seats_take_sides = True
     numbers_by_side = True
     players_overrule = True

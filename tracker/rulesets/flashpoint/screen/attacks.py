@@ -6,7 +6,7 @@ from tracker.controls.draft import (
     drafting,
     modifier_chip,
 )
-from tracker.controls.parts import Chip, Menu, Part, Tag
+from tracker.controls.parts import Chip, Menu, Part, Stepper, Tag
 from tracker.controls.targeting import weapon_menu
 from tracker.engine.prompts import Option
 from tracker.engine.story import Line, Span, count
@@ -52,7 +52,7 @@ def level_menu(label: str, field: str, level: int | None) -> Menu:
 def extra_dice(
     fight: Match, actor: Model, target: Model, draft: FlashpointDraft, *, offer_defence_dice: bool
 ) -> tuple[int, int, list[Chip]]:
-    """How many "+1 Die" dice the attacker and the defender have put on this test, and a chip for each that they could."""
+    """How many "+1 Die" dice the attacker and the defender have put on this test, and the controls that change that."""
     attack, attack_chips = _sides_dice(fight, actor.side, "attack_dice", draft.attack_dice)
     if not offer_defence_dice:
         return attack, 0, attack_chips
@@ -63,16 +63,14 @@ def extra_dice(
 def _sides_dice(fight: Match, side: str, field: str, drafted: int | None) -> tuple[int, list[Chip]]:
     held = min(fight.team(side).unspent("+1 Die"), MOST_EXTRA_DICE)
     chosen = drafted if drafted and drafted <= held else 0
-    chips = [
-        Chip(
-            label=f"Spend {fight.side_name(side)}’s +1 Die",
-            on=n < chosen,
-            likely=n == 0 and field == "attack_dice",
-            draft=drafting(**{field: str(n if n < chosen else n + 1)}),
-        )
-        for n in range(held)
-    ]
-    return chosen, chips
+    name, likely = f"{fight.side_name(side)}’s +1 Die", field == "attack_dice"
+    more, fewer = (drafting(**{field: str(number)}) for number in (min(chosen + 1, held), max(chosen - 1, 0)))
+    if held > 1:
+        return chosen, [
+            Stepper(label=name, on=chosen > 0, likely=likely, draft=more, fewer=fewer, taken=chosen, most=held)
+        ]
+    chip = Chip(label=f"Spend {name}", on=chosen > 0, likely=likely, draft=fewer if chosen else more)
+    return chosen, [chip] if held else []
 
 
 def pool_chips(pool: Pool, scope: str = "", prefix: str = "") -> list[Part]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, kw_only=True)
-class Words:
+class Nouns:
     encounter: str = "encounter"
     encounters: str = "encounters"
     # An encounter, once it is being played.

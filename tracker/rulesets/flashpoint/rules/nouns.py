@@ -1,8 +1,8 @@
 """Flashpoint has players, squads and matches."""
 
-from tracker.rulesets.base.words import Words
+from tracker.engine.nouns import Nouns
 
-WORDS = Words(
+NOUNS = Nouns(
     encounter="match",
     encounters="matches",
     fight="match",
