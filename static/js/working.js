@@ -26,7 +26,8 @@ function end(job) {
 
 document.addEventListener("htmx:before:request", ({ detail }) => begin(detail.ctx));
 document.addEventListener("htmx:finally:request", ({ detail }) => end(detail.ctx));
-addEventListener("submit", (event) => event.defaultPrevented || begin("form"));
+// Only a post is sure to end in a new page. Another form may close a dialog, or start a download.
+addEventListener("submit", (event) => !event.defaultPrevented && event.target.matches('[method="post"]') && begin("form"));
 // Back brings a page back as it was left.
 addEventListener("pagehide", () => end("form"));
 // Its forms have been answered under their old ids.

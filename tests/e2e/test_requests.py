@@ -136,3 +136,18 @@ def test_slow_work_shows_and_is_not_called_a_lost_connection(room):
     expect(current(gm)).to_have_text("Captain Dray")
     expect(working).to_have_count(0)
     expect(gm.get_by_role("alert")).to_be_empty()
+
+
+def test_a_form_that_leaves_the_page_as_it_is_does_not_seem_to_work_for_ever(room):
+    gm = room.sample("Beyond")
+    phone = room.phone("Vesna")
+    gm.goto(room.server.url + gm.locator("a[href^='/campaigns/']").first.get_attribute("href") + "import/")
+    for page in (gm, phone):
+        page.clock.install()
+    with gm.expect_download():
+        button(gm, "Weapons as CSV").click()
+    button(phone, "Okoro", exact=True).tap()
+    button(phone.get_by_role("dialog", name="Card"), "Close").tap()
+    for page in (gm, phone):
+        page.clock.run_for(1500)
+        assert page.get_by_text("Working…").count() == 0
