@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.crowds import SIZES
+from tests.support.crowds import APPROVING, SIZES
 from tests.support.room import Room, button, press, settle, wait_until_live
 from tests.support.server import ROOT, Server
 
@@ -166,6 +166,17 @@ def check_the_phone(phone, see):
     click(phone, button(phone, "Back", exact=True))
 
 
+def check_the_requests(gm, phone, see):
+    click(phone, button(phone, "Attack", exact=True))
+    click(phone, phone.locator("#roll"))
+    click(phone, button(phone, "End turn"))
+    expect(button(gm, "Approve both")).to_be_visible()
+    see.check(gm, "GM with requests", LAPTOPS + TABLETS, *TOP, *ATTACK, ".request:first-child .button", map_share=1)
+    see.check(phone, "phone waiting", PHONES, ".tabs button", "#mine .message .button")
+    click(gm, button(gm, "Decline").first)
+    expect(gm.locator(".request")).to_have_count(0)
+
+
 def check_the_display(display, see, size, state):
     rows = display.get_by_role("list", name="Turn order").get_by_role("listitem")
     expect(rows).to_have_count(min(size, 24))
@@ -187,6 +198,8 @@ def test_everything_fits(crowd):
     see.watch(phone)
     check_the_gm(gm, see)
     check_the_phone(phone, see)
+    if size == APPROVING:
+        check_the_requests(gm, phone, see)
 
     sizes, entry = LAPTOPS + TABLETS, gm.locator("#action .entry")
     press(gm, *"6" * int(entry.get_attribute("data-count")))

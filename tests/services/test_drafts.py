@@ -192,7 +192,7 @@ def test_command_dice_are_stepped_up_and_down_within_what_the_side_holds(gm, fla
     match = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan Brawler", "b")).start()
     spent = []
     for words in (*["Spend"] * 4, *["Take back"] * 4):
-        match.use(next(each for each in match.panel.controls if each.get("aria-label") == f"{words} Blue’s +1 Die"))
+        match.use(next(each for each in match.panel.controls if each.get("aria-label") == f"{words} +1 Die for Blue"))
         spent.append(drafted(match).get("attack_dice", 0))
-        assert f"Blue’s +1 Die {spent[-1]} of 3" in match.panel.text
+        assert f"+1 Die for Blue {spent[-1]} of 3" in match.panel.text
     assert spent == [1, 2, 3, 3, 2, 1, 0, 0]

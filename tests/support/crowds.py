@@ -1,10 +1,13 @@
 """The most crowded fights that a screen has to hold. `python -m tests.support.crowds` adds them to a data folder."""
 
 import json
+from itertools import cycle
 
 import django
 
 SIZES = (4, 20, 60)
+# In the fights of this size, the GM approves what players do.
+APPROVING = 20
 
 
 def long(start):
@@ -30,8 +33,12 @@ def crowd(game, size):
         encounter.refresh_from_db()
         return encounter.read_fight()
 
+    # The same fight each time, in which the first side holds two “+1 Die” and the second a “Special Order”.
+    faces = {6: cycle((2, 2, 6, 4)), 8: cycle((8, 1, 2, 3))}
+    play.roll_die = lambda sides: next(faces[sides])
     campaign = campaigns.create_campaign(install.laptop_gm(), long("Campaign"), game, with_library=True)
     campaign.foes_hide_numbers = False
+    campaign.players_may = "propose" if size == APPROVING else "act"
     campaign.save()
     stats = next(each.stats for each in game.library.weapons if each.name in ("MA40 Assault Rifle", "Gauss carbine"))
     roster.save_weapon(WeaponProfile(campaign=campaign), name=long("Rifle"), profile="", stats=stats, notes="")

@@ -63,13 +63,21 @@ def extra_dice(
 def _sides_dice(fight: Match, side: str, field: str, drafted: int | None) -> tuple[int, list[Chip]]:
     held = min(fight.team(side).unspent("+1 Die"), MOST_EXTRA_DICE)
     chosen = drafted if drafted and drafted <= held else 0
-    name, likely = f"{fight.side_name(side)}’s +1 Die", field == "attack_dice"
+    name, likely = fight.side_name(side), field == "attack_dice"
     more, fewer = (drafting(**{field: str(number)}) for number in (min(chosen + 1, held), max(chosen - 1, 0)))
     if held > 1:
         return chosen, [
-            Stepper(label=name, on=chosen > 0, likely=likely, draft=more, fewer=fewer, taken=chosen, most=held)
+            Stepper(
+                label=f"+1 Die for {name}",
+                on=chosen > 0,
+                likely=likely,
+                draft=more,
+                fewer=fewer,
+                taken=chosen,
+                most=held,
+            )
         ]
-    chip = Chip(label=f"Spend {name}", on=chosen > 0, likely=likely, draft=fewer if chosen else more)
+    chip = Chip(label=f"Spend {name}’s +1 Die", on=chosen > 0, likely=likely, draft=fewer if chosen else more)
     return chosen, [chip] if held else []
 
 
