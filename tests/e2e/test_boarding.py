@@ -105,7 +105,9 @@ def test_a_move_is_undoable_keeps_the_view_and_fetches_no_terrain(room):
     press(gm, "z")
     expect(token(gm, "Vesna")).to_have_attribute("data-space", "4,4")
     assert gm.locator("#map-view").get_attribute("viewBox") == looking != fitted
-    assert {url.split("/")[-2] for url in fetched} == {"act"}
+    # The browser fetches the tab's icon in its own time, which can be seconds after the page has loaded.
+    tab_icon = gm.locator("link[rel=icon]").evaluate("link => link.href")
+    assert {url.split("/")[-2] for url in fetched if url != tab_icon} == {"act"}
     button(gm, "Fit").click()
     assert gm.locator("#map-view").get_attribute("viewBox") == fitted
 
