@@ -141,3 +141,5 @@ def test_a_player_searches_for_a_weapon_and_picks_it_up(room):
     expect(phone.get_by_role("radio")).to_have_accessible_name("Heatwave Range 4 · AP 0 · ESD (2) · Lethal (1)")
     button(phone, "Pick it up").tap()
     expect(room.gm.get_by_role("log")).to_contain_text("picks up the Heatwave")
+    # Chromium can hang if it is closed while a page is on its way.
+    wait_until_live(phone)

@@ -7,6 +7,8 @@ from pathlib import Path
 from tests.support.server import PHONE_HOST
 
 ON_PATH = [
+    # It has no windows to draw, and so is the quickest.
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",

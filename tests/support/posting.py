@@ -39,7 +39,8 @@ def order_of(markup, words):
 class Reply:
     def __init__(self, text, headers):
         board, _, panel = text.partition("<!--panel-->")
-        panel, notice = re.fullmatch(r'(?s)(.*?)(<div id="notice".*)?', panel).groups()
-        self.board, self.panel, self.notice = Markup(board), Markup(panel), Markup(notice or "")
+        panel, start, rest = panel.partition('<div id="notice"')
+        notice = start + rest
+        self.board, self.panel, self.notice = Markup(board), Markup(panel), Markup(notice)
         self.stamp = headers["Board-Stamp"]
         self.refusal = Markup(re.search("<span>.*?</span>", notice)[0]).text if "Refused" in headers else None

@@ -78,14 +78,16 @@ def save_weapon(weapon: WeaponProfile, *, name: str, profile: str, stats: Any, n
     document = campaign.game.rules.weapon_format.dump(stats)
     with writing(campaign.pk):
         # An archived weapon is no part of a newer one that has taken its name.
-        namesakes = campaign.weapons.none() if weapon.archived else _namesakes(weapon, name)
-        if namesakes.filter(profile=profile).exists():
+        namesakes = [] if weapon.archived else list(_namesakes(weapon, name))
+        if any(other.profile == profile for other in namesakes):
             raise Rejected(f"There is already a weapon called {name}. Give this one another name, or a profile name.")
         changed = (weapon.name, weapon.profile, weapon.stats) != (name, profile, document)
         weapon.name, weapon.profile, weapon.stats, weapon.notes = name, profile, document, notes
+        may_be_carried = bool(weapon.pk or namesakes)
         weapon.save()
-        weapon.carriers.add(*Character.objects.filter(weapons__in=namesakes))
-        if changed:
+        if namesakes:
+            weapon.carriers.add(*Character.objects.filter(weapons__in=namesakes))
+        if changed and may_be_carried:
             Character.objects.filter(weapons=weapon).update(version=F("version") + 1)
     return weapon
 
