@@ -11,7 +11,7 @@ from tests.support.screens import Phone, make_character, prepare
 from tracker.engine.commands.flow import Begin, End, NextTurn
 from tracker.engine.commands.mapping import Move
 from tracker.engine.commands.ordering import SetInitiative
-from tracker.engine.commands.roster import Remove, SetSides
+from tracker.engine.commands.roster import SetSides
 from tracker.models import Campaign
 from tracker.rulesets import GAMES
 from tracker.services import campaigns
@@ -62,7 +62,7 @@ def test_nor_have_its_refusals(gm, flashpoint):
     refusals = [match.attempt(NextTurn())]
     match.start()
     first = match.fight.combatants[0].id
-    refused = (Begin(), Remove(who="nobody"), Move(actor=first, to=(1, 1)), SetInitiative(who=first, total=3))
+    refused = (Begin(), Move(actor=first, to=(1, 1)), SetInitiative(who=first, total=3))
     refusals += [match.attempt(command) for command in refused]
     match.do(End())
     refusals += [match.attempt(command) for command in (NextTurn(), SetSides(names=["A", "B", "C"]))]

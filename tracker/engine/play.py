@@ -18,8 +18,8 @@ from tracker.engine.story import Event, Roll, Span, Story
 from tracker.engine.visibility import GM, PLAYERS, Viewer, Words, insiders
 
 T = TypeVar("T")
-# It takes a game's `Nouns`.
-NOT_THERE = "That {0.combatant} is no longer in the {0.fight}."
+# The same in every game, since code that was written against the first release looks for these words.
+NOT_THERE = "That combatant is no longer in the fight."
 Audience = Callable[[Viewer], bool]
 
 
@@ -75,7 +75,7 @@ class Play(Generic[F_co, C_co]):
 
     def get(self, combatant_id: str) -> C_co:
         found = cast("C_co | None", self.fight.find(combatant_id))
-        return found or self.refuse(NOT_THERE.format(self.rules.nouns))
+        return found or self.refuse(NOT_THERE)
 
     def put(self, combatant: C) -> C:
         self.fight = self.fight.with_combatant(combatant)

@@ -47,8 +47,9 @@ class Actor:
         result = step(rules, self.viewer(fight).redact(fight), command, {})
         if isinstance(result, Refused):
             # They cannot tell one that has left from one that is hidden.
-            is_gone = result.reason == NOT_THERE.format(rules.nouns)
-            reason = f"That {rules.nouns.combatant} is no longer in sight." if is_gone else result.reason
+            reason = (
+                f"That {rules.nouns.combatant} is no longer in sight." if result.reason == NOT_THERE else result.reason
+            )
             raise Rejected(reason, bendable=self.rejection(encounter, result).bendable)
         return result.label
 
