@@ -13,7 +13,7 @@ def changed_by(command):
 
 
 def test_the_score_to_win_is_compared():
-    assert changed_by(SetScenario(target=4)) == [Difference("The fight", "Slayer to 8", "Slayer to 4")]
+    assert changed_by(SetScenario(target=4)) == [Difference("The situation", "Slayer to 8", "Slayer to 4")]
 
 
 def test_a_death_is_a_word_and_not_a_health():

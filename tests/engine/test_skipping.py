@@ -74,4 +74,4 @@ def test_initiative_is_rolled_again_each_round_by_the_app_once_for_a_group(table
 def test_initiative_is_kept_unless_asked_and_alternating_sides_have_none(table):
     table.do(NextRound(round=1))
     assert table["A"].initiative == 12
-    assert field().refusal(SetRerolling(on=True)) == "This fight does not use initiative."
+    assert field().refusal(SetRerolling(on=True)) == "This match does not use initiative."

@@ -124,7 +124,7 @@ def test_a_reset_match_keeps_its_players_waiting(gm, flashpoint, first):
     second = match(gm, flashpoint, "Second")
     blue = Phone(flashpoint, second.encounter, side="a")
     second.do(Reset())
-    assert "no fight on the table" in blue.attempt(Score(side="a", points=1))
+    assert "no match on the table" in blue.attempt(Score(side="a", points=1))
     second.press("undo")
     assert following(blue) == ["Second"]
     assert first.fight.team("a").score == 0
@@ -134,7 +134,7 @@ def test_a_stale_page_cannot_act_on_the_phones_next_fight(gm, flashpoint, first)
     blue = Phone(flashpoint, side="a")
     first.do(End())
     second = match(gm, flashpoint, "Second")
-    assert "moved to another fight" in blue.attempt(Score(side="a", points=1))
+    assert "moved to another match" in blue.attempt(Score(side="a", points=1))
     assert second.fight.team("a").score == 0
     assert "Second" in blue.board.text
 
