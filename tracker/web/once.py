@@ -9,6 +9,7 @@ import logging
 import re
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import filelock
@@ -22,11 +23,14 @@ from tracker.web.middleware import Handler
 from tracker.web.views.errors import explain
 
 logger = logging.getLogger(__name__)
+_posts = count()
 
 # A second post holds a thread for this long at most. Then its browser is told to keep asking.
 WAIT_SECONDS = 1.0
 KEPT_SECONDS = 24 * 60 * 60
 MOST_FILES = 2000
+# Looking through them all takes longer than most posts do, so only the first of every so many does it.
+POSTS_A_SWEEP = 50
 STILL_WORKING = "This was sent already, and Roundkeeper is still working on it."
 NO_ANSWER = "Roundkeeper stopped before it could answer. Look whether that was saved before you send it again."
 
@@ -119,7 +123,8 @@ def _keep(file: Path, request: HttpRequest, response: HttpResponse) -> None:
             text=response.content.decode(),
         )
         file.write_bytes(answer.model_dump_json().encode())
-        _forget_old(file.parent)
+        if next(_posts) % POSTS_A_SWEEP == 0:
+            _forget_old(file.parent)
     except (OSError, UnicodeDecodeError) as error:
         # The post itself has been carried out, and must not be reported as a failure.
         logger.warning("Could not keep the answer to a form: %s", error)
