@@ -15,6 +15,7 @@ from tests.support.screens import Phone, make_character, prepare
 from tracker.models import Campaign, Character, User
 from tracker.rulesets.beyond.rules.sheets import Wound
 from tracker.services import accounts, campaigns
+from tracker.web import once
 from tracker.web.forms.records import NotesField
 
 PASSWORD = "a long enough phrase"
@@ -75,13 +76,15 @@ def test_a_refused_or_failed_post_can_be_sent_again(gm, monkeypatch):
     assert new.send(name="Drift").url == new.send(name="Drift").url
 
 
-def test_old_answers_are_forgotten(gm, settings, tmp_path):
+def test_old_answers_are_forgotten(gm, settings, tmp_path, monkeypatch):
+    monkeypatch.setattr(once, "POSTS_A_SWEEP", 3)
     settings.DATA_DIR = tmp_path
     form(gm, "campaign-new").send()
     old = set((tmp_path / "answers").iterdir())
     for file in old:
         os.utime(file, (0, 0))
-    form(gm, "campaign-new").send()
+    for _ in range(3):
+        form(gm, "campaign-new").send()
     assert old.isdisjoint((tmp_path / "answers").iterdir())
 
 
