@@ -105,6 +105,8 @@ def test_someone_no_longer_down_misses_a_turn_and_the_rest_holds(skirmish):
     assert "Raider 1 would have had a turn in round 1." in skirmish.panel.text
     accept(skirmish)
     assert (wounds(skirmish), skirmish.fight.current) == ([Wound.STUNNED, 0, 0], skirmish["Raider 2"].id)
+    assert "Raider 1 would have had a turn in round 1." in skirmish.board.text
+    assert "would have had" not in Phone(skirmish.encounter.campaign).page.text
 
 
 def test_a_later_pool_that_grows_is_asked_for_and_app_dice_are_never_rolled_twice(skirmish, app_dice):
@@ -417,3 +419,20 @@ def test_the_preview_warns_when_players_would_read_a_wound_that_has_since_been_m
     played.do(SetSecret(who=played["Raider 1"].id, what="health", on=True))
     amend(played, **{f"{RETYPED}attack": "1 1"})
     assert "Players will read the new result for Raider 1, whose health was no secret at the time." in played.panel.text
+
+
+def test_a_later_die_that_can_no_longer_be_spent_is_listed(gm, flashpoint, monkeypatch):
+    # Blue wins the roll-off, and Red holds two “+1 Die”.
+    roll_off = [1, 8]
+    monkeypatch.setattr(play, "roll_die", lambda sides: roll_off.pop() if roll_off else 2 if sides == 6 else 1)
+    match = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan Brawler", "b", 2)).start()
+    blue, red = (Phone(flashpoint, side=side) for side in "ab")
+    for by_the_rules in (True, False):
+        blue.do(playing.shoot(match).model_copy(update={"anyway": not by_the_rules}), typed="777")
+        red.on_action("answer", chosen=["1"])
+        red.on_action("answer", typed="1111")
+    amend(match)
+    match.tap("Spend 2")
+    match.tap("Roll the rest")
+    assert "no longer has this: Red spends +1 Die" in match.panel.text
+    assert "Only the log changes" not in match.panel.text

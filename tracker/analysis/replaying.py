@@ -16,7 +16,7 @@ from tracker.engine.pending import Pending
 from tracker.engine.play import Refused, Rules
 from tracker.engine.prompts import Answer, Answers
 from tracker.engine.state import AnyFight, Combatant
-from tracker.engine.story import Event
+from tracker.engine.story import Event, plain
 
 T = TypeVar("T")
 # Everyone else's turns hang on it, so no rule may hold it up.
@@ -250,6 +250,10 @@ class Replayer(Generic[T]):
         elif hasattr(command, "who") and was.first_line != now.first_line and was.kinds == now.kinds == {"set"}:
             # What the GM set by hand can wipe out the amendment.
             self.findings.append(Changed(now.first_line, was.first_line.rpartition(": ")[2]))
+        if (gone := was.kinds - now.kinds) and any(answer.chosen for answer in self._first.action.answers.values()):
+            # A choice that is no longer offered, such as a die that has been spent by now, is not asked for again.
+            lost = " ".join(plain(event.story.title) for event in self._first.events if event.kind in gone)
+            self.findings.append(Changed(f"{again.label} no longer has this: {lost}", ""))
 
     def _catch_up(self) -> None:
         """Brings the turn to where the step left it, as far as whoever had it there can still take it."""

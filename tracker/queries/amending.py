@@ -157,11 +157,12 @@ def _listed(finding: Finding) -> Field:
         case Broken():
             return _broken(finding)
         case Changed(becomes, was):
-            return Field("Later", (Span(becomes), Span(f"(was {was})", "muted")))
+            return Field("Later", (Span(becomes), Span(f"(was {was})", "muted")) if was else (Span(becomes),))
         case Returned(words):
             return Field("Later", (Span(words), Span("It does nothing else in that turn.", "muted")))
         case Missed(words):
-            return Field("Missed", (Span(words), Span("Give it with “Act out of turn”.", "muted")))
+            advice = "Play it for them: “Act out of turn” on their card, then “Do it anyway”."
+            return Field("Missed", (Span(words), Span(advice, "muted")))
         case OutOfOrder(words):
             return Field("Order", (Span(words), Span("It keeps its place, as your ruling.", "muted")))
 

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from tracker.analysis.amending import EXTRA, Amendment, revise, with_extra
 from tracker.analysis.comparing import differences
 from tracker.analysis.recalling import MOST_NAMED, recalled
-from tracker.analysis.replaying import Broken, OutOfOrder, Replayer
+from tracker.analysis.replaying import Broken, Missed, OutOfOrder, Replayer
 from tracker.analysis.steps import Asking, Step
 from tracker.engine.commands.flow import Amended
 from tracker.engine.documents import Json
@@ -147,7 +147,7 @@ def _changes(encounter: Encounter, replayer: Replayer[Json]) -> tuple[str, ...]:
         if isinstance(each, Broken)
         else each.words
         for each in replayer.findings
-        if isinstance(each, Broken | OutOfOrder)
+        if isinstance(each, Broken | Missed | OutOfOrder)
     ]
     more = [f"and {len(later) - MOST_NAMED:,} more"] if len(later) > MOST_NAMED else []
     return *(f"{each.who}: {each.was} → {each.becomes}" for each in found), *later[:MOST_NAMED], *more

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.flashpoint import assault, at_cube, field, shot
-from tracker.controls.parts import Button, Chip, Menu
+from tracker.controls.parts import Button, Chip, Menu, Stepper
 from tracker.engine.step import Needs
 from tracker.engine.visibility import GM, PLAYERS
 from tracker.rulesets.flashpoint.rules.gear import PlaceMarker
@@ -70,7 +70,9 @@ def parts(composer):
 
 def changes_offered(composer):
     for part in parts(composer):
-        if isinstance(part, Chip | Button) and part.draft:
+        if isinstance(part, Stepper):
+            yield json.loads(part.fewer if part.taken else part.draft)
+        elif isinstance(part, Chip | Button) and part.draft:
             yield json.loads(part.draft)
         if isinstance(part, Menu):
             yield from ({part.field: option.value} for option in part.options if option.value != part.value)
@@ -89,7 +91,7 @@ def test_every_control_changes_the_attack_and_none_changes_how_it_was_paid_for(n
     composer = revise(table, attack, {})
     assert composer.options == ()
     assert not [part for part in parts(composer) if getattr(part, "request", "")]
-    fixed = {"kind", "actor", "how", "by_die", "attack_dice", "defence_dice", "anyway", "secret", "by_player"}
+    fixed = {"kind", "actor", "how", "by_die", "anyway", "secret", "by_player"}
     changes = list(changes_offered(composer))
     assert changes
     for change in changes:
@@ -100,10 +102,24 @@ def test_every_control_changes_the_attack_and_none_changes_how_it_was_paid_for(n
         assert amended.model_dump(include=fixed) == attack.model_dump(include=fixed)
 
 
+@pytest.mark.parametrize("name", ["Command Dice", "within"])
+def test_the_dice_that_were_spent_can_be_changed_and_the_defenders_do_not_pass_to_another_target(name):
+    table, attack = before(name)
+    for draft, dice in [
+        ({"target": "B"}, (2, 1)),
+        ({"target": "C"}, (2, 0)),
+        ({"target": "F"}, (2, 0)),
+        ({"target": "C", "defence_dice": "1"}, (2, 1)),
+        ({"attack_dice": "1", "defence_dice": "0"}, (1, 0)),
+    ]:
+        amended = revise(table, attack, draft).command
+        assert (amended.attack_dice, amended.defence_dice) == dice, draft
+
+
 @pytest.mark.parametrize("name", SHOTS)
 def test_a_draft_cannot_change_what_amending_keeps_and_a_senseless_pick_changes_nothing(name):
     table, attack = before(name)
-    draft = {"attack_dice": "1", "defence_dice": "0", "how": "Advance in", "weapon": "gone", "target": "nobody"}
+    draft = {"attack_dice": "many", "how": "Advance in", "weapon": "gone", "target": "nobody"}
     for flag in ("on", "off"):
         assert revise(table, attack, {**draft, "by_die": flag, "pair": flag}).command == attack
 

@@ -10,7 +10,7 @@ from tracker.controls.draft import (
     on_or_off,
     one_of,
 )
-from tracker.controls.parts import Field, Menu
+from tracker.controls.parts import Chip, Field, Menu
 from tracker.controls.targeting import pick_weapon, target_menu
 from tracker.engine.command import Command
 from tracker.engine.copying import replace
@@ -22,16 +22,17 @@ from tracker.rulesets.flashpoint.rules.opposed_rolls import MOST_EXTRA_DICE
 from tracker.rulesets.flashpoint.rules.shooting import Shoot, Shot
 from tracker.rulesets.flashpoint.rules.state import Arm, Match, Model
 from tracker.rulesets.flashpoint.screen.assaults import lay_out_assault
-from tracker.rulesets.flashpoint.screen.attacks import guns_of
+from tracker.rulesets.flashpoint.screen.attacks import extra_dice, guns_of
 from tracker.rulesets.flashpoint.screen.draft import SECOND, FlashpointDraft
 from tracker.rulesets.flashpoint.screen.explosions import lay_out_explosion, tick_who_is_in_the_cube
 from tracker.rulesets.flashpoint.screen.shots import lay_out_shot
 
 A = TypeVar("A", bound=Shot | Assault)
+T = TypeVar("T", Shoot, Assault)
 
 
 def revise(fight: Match, attack: Command, draft: FlashpointDraft) -> Composer:
-    """The composers finish a copy of the attack, so its kind, how it was paid for and its Command Dice all stay."""
+    """The composers finish a copy of the attack, so its kind and how it was paid for stay."""
     assert isinstance(attack, Shoot | ShootCube | Assault)
     actor = fight.find(attack.actor)
     assert actor is not None
@@ -46,13 +47,28 @@ def revise(fight: Match, attack: Command, draft: FlashpointDraft) -> Composer:
     spent = one_of(range(MOST_EXTRA_DICE + 1))(draft.get(f"{CHOSEN}extra", ""))
     if spent and isinstance(attack, Shoot | Assault):
         # The defender spent these at a prompt, so they show in the roll but are no part of the command.
-        declared = attack.model_copy(update={"defence_dice": attack.defence_dice + spent})
-        summary = revise(fight, declared, FlashpointDraft({**draft, f"{CHOSEN}extra": ""})).summary
+        declared = attack.model_copy(update={"by_player": False})
+        as_declared = FlashpointDraft({**draft, "defence_dice": str(spent), f"{CHOSEN}extra": ""})
+        summary = revise(fight, declared, as_declared).summary
         composer = replace(composer, summary=summary)
     if not composer.options:
         return composer
     # The panel for amending draws only fields.
     return replace(composer, fields=(*composer.fields, Field("How", composer.options)), options=())
+
+
+def _with_dice(fight: Match, actor: Model, attack: T, made: T, draft: FlashpointDraft) -> tuple[T, list[Chip]]:
+    """The defender's “+1 Die” were for that model, so another target starts with none. Against a player, it is asked instead."""
+    target, was_declared = fight.find(attack.target), not made.by_player
+    assert target is not None
+    dice = {"attack_dice": made.attack_dice, "defence_dice": made.defence_dice if target.id == made.target else 0}
+    if draft.attack_dice is not None:
+        dice["attack_dice"] = draft.attack_dice
+    if draft.defence_dice is not None and was_declared:
+        dice["defence_dice"] = draft.defence_dice
+    standing = FlashpointDraft({name: str(number) for name, number in dice.items()})
+    *_, controls = extra_dice(fight, actor, target, standing, offer_defence_dice=was_declared)
+    return attack.model_copy(update=dice), controls
 
 
 def _revise_shot(fight: Match, actor: Model, made: Shoot, guns: list[Arm], draft: FlashpointDraft) -> Composer:
@@ -62,7 +78,9 @@ def _revise_shot(fight: Match, actor: Model, made: Shoot, guns: list[Arm], draft
         second = _aimed_again(fight, actor, made.second, guns, draft.second)
         shoot, draft = shoot.model_copy(update={"second": second}), _aimed_as(draft, second, SECOND)
         as_made |= {SECOND + name: value for name, value in _shot_fields(made.second, draft.second).items()}
-    return lay_out_shot(fight, actor, draft.laid_over(as_made), shoot, guns, guns)
+    shoot, dice = _with_dice(fight, actor, shoot, made, draft)
+    composer = lay_out_shot(fight, actor, draft.laid_over(as_made), shoot, guns, guns)
+    return replace(composer, options=(*composer.options, *dice))
 
 
 def _shot_fields(made: Shot, draft: FlashpointDraft) -> dict[str, str]:
@@ -86,9 +104,10 @@ def _aim_fields(made: Shot | Assault) -> dict[str, str]:
 
 
 def _revise_assault(fight: Match, actor: Model, made: Assault, draft: FlashpointDraft) -> Composer:
-    assault = _aimed_again(fight, actor, made, blades(actor), draft)
+    assault, dice = _with_dice(fight, actor, _aimed_again(fight, actor, made, blades(actor), draft), made, draft)
     targets = target_menu(fight, actor, fight.find(assault.target))
-    return lay_out_assault(fight, actor, _aimed_as(draft, assault).laid_over(_aim_fields(made)), assault, targets)
+    composer = lay_out_assault(fight, actor, _aimed_as(draft, assault).laid_over(_aim_fields(made)), assault, targets)
+    return replace(composer, options=(*composer.options, *dice))
 
 
 def _aimed_again(fight: Match, actor: Model, made: A, weapons: Sequence[Arm], draft: FlashpointDraft) -> A:
