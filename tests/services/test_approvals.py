@@ -223,8 +223,11 @@ def test_requests_go_for_good_when_approval_is_switched_off(gm, beyond, skirmish
     asking.do(Aim(actor=skirmish["Vesna"].id))
     for mode in ("act", "propose"):
         submit(gm, "campaign-edit", beyond.pk, players_may=mode)
-    assert "what you had asked for was not done" in asking.page.text
-    assert "Waiting for the GM’s approval" not in asking.page.text
+    told = asking.page.text
+    assert "Not done: Vesna’s Aim. The GM changed how players act." in told
+    assert ("Waiting for the GM’s approval" in told, "Pick again" in told) == (False, False)
+    asking.do(Aim(actor=skirmish["Vesna"].id))
+    assert "Not done" not in asking.page.text
 
 
 def test_the_gm_hears_of_a_request_on_any_page(gm, beyond, skirmish, asking):

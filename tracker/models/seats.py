@@ -41,6 +41,9 @@ class Seat(models.Model):
     news = models.TextField(blank=True, default="")
     created = models.DateTimeField(auto_now_add=True)
 
+    # Starts the part of `news` that lists dropped requests. With nothing before it, the seat itself is unchanged.
+    NOT_DONE = "Not done:"
+
     def __str__(self) -> str:
         return self.name or f"Seat {self.pk}"
 

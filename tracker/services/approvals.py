@@ -15,7 +15,7 @@ from tracker.engine.step import Needs, step
 from tracker.models import Campaign, Encounter, Proposal, Seat
 from tracker.services.actions import ActionRunner
 from tracker.services.answering import answer_from
-from tracker.services.request_outcomes import TAKEN_BACK_BY, clear, follow_history, lapse, queue_of, turn_for
+from tracker.services.request_outcomes import TAKEN_BACK_BY, clear, drop, follow_history, lapse, queue_of, turn_for
 from tracker.services.requests import Reply, Request
 from tracker.services.writing import Rejected
 
@@ -99,13 +99,10 @@ def withdraw(encounter: Encounter, seat: Seat | None, key: str) -> None:
 def drop_all(campaign: Campaign) -> None:
     """For when players no longer need approval."""
     proposals = Proposal.objects.filter(encounter__campaign=campaign)
-    waiting = campaign.seats.filter(proposals__in=proposals.filter(status__in=Proposal.QUEUED))
-    now = (
-        "The GM now enters every action"
-        if campaign.players_may == Campaign.PlayersMay.WATCH
-        else "You now act directly"
-    )
-    waiting.update(news=f"{now}, so what you had asked for was not done.")
+    for seat in campaign.seats.filter(proposals__in=proposals.filter(status__in=Proposal.QUEUED)).distinct():
+        drop(seat, proposals.filter(seat=seat))
+        seat.news += " The GM changed how players act."
+        seat.save(update_fields=["news"])
     proposals.delete()
 
 

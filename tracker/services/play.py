@@ -20,6 +20,7 @@ from tracker.services import amendments, approvals, journal, summaries
 from tracker.services.actions import ActionRunner
 from tracker.services.actors import THE_GM, Actor
 from tracker.services.answering import answer_from
+from tracker.services.request_outcomes import forget_dropped
 from tracker.services.requests import Reply, Request
 from tracker.services.writing import Rejected, writing
 
@@ -127,6 +128,8 @@ def _command(runner: ActionRunner, request: Request) -> None:
     if request.turn is not None and request.turn != viewer.redact(fight).turn:
         raise Rejected("The turn had already moved on, so that did nothing.")
     command = _parse(encounter, request)
+    if actor.seat:
+        forget_dropped(actor.seat)
     if viewer.needs_approval and not isinstance(command, RollInitiative):
         approvals.propose(runner, request, command)
     else:

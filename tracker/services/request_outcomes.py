@@ -31,10 +31,17 @@ def clear(seat: Seat) -> None:
 
 
 def drop(seat: Seat, proposals: QuerySet[Proposal]) -> None:
-    """For a seat that has lost its place. Adds those that were still waiting to its news, which the caller saves."""
+    """For when they can no longer be answered. Adds those that were still waiting to its news, which the caller saves."""
     if labels := [each.public_label for each in proposals if each.is_queued]:
-        seat.news = f"{seat.news} Not done: {', then '.join(labels)}.".strip()
+        seat.news = f"{seat.news} {Seat.NOT_DONE} {', then '.join(labels)}.".strip()
     proposals.delete()
+
+
+def forget_dropped(seat: Seat) -> None:
+    """It has gone on playing, so word of what was dropped has done its job."""
+    if seat.news.startswith(Seat.NOT_DONE):
+        seat.news = ""
+        seat.save(update_fields=["news"])
 
 
 def lapse(encounter: Encounter) -> None:
