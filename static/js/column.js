@@ -7,6 +7,7 @@ const hasMap = () => Boolean(document.getElementById("map-pieces").dataset.versi
 const turn = () => document.getElementById("panel").dataset.turnToken;
 // The turn in which a click brought the card up. The log comes back after it.
 let lookedIn;
+let cardOf;
 let wantsFolded = Boolean(localStorage.getItem("folded"));
 
 // It stays open while anything in it waits for an answer.
@@ -35,6 +36,10 @@ function arrange() {
   page.toggleAttribute("data-several", several !== undefined);
   const [details, place] = [document.getElementById("details"), document.querySelector(hasMap() ? "#panes" : ".middle")];
   if (details.parentElement !== place) place.append(details);
+  // Another's card starts at its name.
+  const who = document.getElementById("selected")?.dataset.of;
+  if (who !== cardOf) details.scrollTop = 0;
+  cardOf = who;
   if (page.dataset.pane === "card" && (!hasMap() || (lookedIn && lookedIn !== turn()))) show("log");
   if (lookedIn !== turn()) lookedIn = undefined;
 }

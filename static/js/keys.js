@@ -52,6 +52,8 @@ async function onKey(name) {
   if (name in ARROWS) return moveTarget(ARROWS[name]);
   if (name === "Enter" && (habitual || (await sendTypedFaces()))) return;
   if (name === "Backspace" && removeFaces(1)) return;
+  const menu = document.querySelector(".dropdown[open]");
+  if (name === "Escape" && menu) return menu.removeAttribute("open");
   if (name === "Escape" && removeFaces(Infinity)) return;
   if (name === "Escape" && document.documentElement.hasAttribute("data-unfolded")) return document.documentElement.removeAttribute("data-unfolded");
   if (name === "Escape" && !document.querySelector('[data-key="Escape"]')) return post({ clear: "" });

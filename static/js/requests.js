@@ -57,7 +57,13 @@ function noteClick(event) {
   // One key of the dice pad may follow another at any speed.
   const isTyping = [tap, lastTap].every(({ on }) => on?.matches("[data-face], [data-digit]"));
   if (!isTyping && (event.detail === 2 || (touching && samePlace && tap.at - lastTap.at < within))) secondHalf = event;
+  // A second half must not even open whatever has come up under it: a card, a tab or a form.
+  const isStray = event.isTrusted && tap.on !== lastTap.on && event.target.closest("button, a, summary, .combatant");
   lastTap = tap;
+  if (isStray && isSecondHalf(event)) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
 }
 document.addEventListener("pointerdown", ({ pointerType }) => (touching = pointerType !== "mouse"), true);
 document.addEventListener("keydown", () => (touching = false), true);

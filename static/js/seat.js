@@ -1,5 +1,5 @@
 import { wireAlerts } from "./alerts.js";
-import { goLive, watch } from "./board.js";
+import { goLive, onNewTurn, watch } from "./board.js";
 import { wireCards } from "./cards.js";
 import { wireControls } from "./controls.js";
 import { wireDice } from "./dice.js";
@@ -9,12 +9,14 @@ import { closeInOn, wireMapView, zoom } from "./map-view.js";
 import { wireFolds } from "./order.js";
 import "./terms.js";
 
+// The space of whoever has the turn, if that is this player's.
+const mover = () => document.querySelector(".banner.yours") && document.querySelector(".piece.current")?.dataset.space.split(",").map(Number);
+
 function showTab(name) {
   if (document.body.dataset.tab === name) return;
   document.body.dataset.tab = name;
   scrollTo(0, 0);
-  const mover = document.querySelector(".banner.yours") && document.querySelector(".piece.current");
-  if (name === "map" && mover) closeInOn(mover.dataset.space.split(",").map(Number));
+  if (name === "map" && mover()) closeInOn(mover());
   else if (document.getElementById("map-pieces").dataset.version) zoom("fit");
   for (const tab of document.querySelectorAll("[data-show]")) tab.setAttribute("aria-pressed", tab.dataset.show === name);
 }
@@ -47,6 +49,7 @@ if (document.getElementById("draft")) {
     const { fills, picking, ontoTokens } = document.getElementById("map-overlay").dataset;
     if (fills || picking !== undefined || ontoTokens !== undefined) showTab("map");
   });
+  onNewTurn(() => document.body.dataset.tab === "map" && mover() && closeInOn(mover()));
   goLive();
 } else {
   wireMapView();

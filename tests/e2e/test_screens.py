@@ -129,3 +129,47 @@ def test_a_request_unfolds_the_column_and_escape_closes_more(room):
     expect(button(gm, "Auxiliary")).to_be_visible()
     press(gm, "Escape")
     expect(button(gm, "Auxiliary")).to_be_hidden()
+
+
+def test_escape_closes_only_the_menu_and_each_card_opens_at_its_name(room):
+    gm = room.sample("Beyond")
+    card = gm.get_by_role("region", name="Selected combatant")
+    row(gm, "Captain Dray").locator(".name").click()
+    expect(card).to_contain_text("Captain Dray")
+    gm.get_by_text("Menu", exact=True).click()
+    press(gm, "Escape")
+    expect(button(gm, "Jump to the next round")).to_be_hidden()
+    expect(card).to_contain_text("Captain Dray")
+    gm.locator("#details").evaluate("details => (details.scrollTop = 300)")
+    row(gm, "Okoro").locator(".name").click()
+    expect(card.get_by_role("heading", name="Okoro")).to_be_in_viewport()
+
+
+def test_a_phone_on_its_map_sees_each_result_and_closes_in_for_its_turn(room):
+    gm = room.sample("Beyond")
+    vesna, okoro = room.phone("Vesna", 360), room.phone("Okoro", 360)
+    for phone in (vesna, okoro):
+        button(phone, "Map", exact=True).tap()
+    whole = okoro.locator("#map-view").get_attribute("viewBox")
+    button(vesna, "Attack").tap()
+    for face in "56":
+        button(vesna, face, exact=True).tap()
+    for place in (vesna.locator("#action"), okoro.locator("#mine")):
+        expect(place.get_by_text("Healthy → Wounded")).to_be_in_viewport(ratio=1)
+    assert okoro.locator("#map-view").get_attribute("viewBox") == whole
+    while current(gm).inner_text() != "Okoro":
+        press(gm, "n")
+    expect(okoro.locator("#map-view")).not_to_have_attribute("viewBox", whole)
+
+
+def test_the_second_half_of_a_double_tap_opens_nothing_that_was_beneath(room):
+    room.sample("Beyond")
+    phone = room.phone("Vesna", 360)
+    button(phone, "Okoro", exact=True).tap()
+    box = button(phone.get_by_role("dialog", name="Card"), "Close").bounding_box()
+    # Both halves come at the same moment, however busy the machine is.
+    phone.evaluate("addEventListener('click', (e) => Object.defineProperty(e, 'timeStamp', {value: 0}), true)")
+    for _ in range(2):
+        phone.touchscreen.tap(box["x"] + box["width"] * 0.6, box["y"] + box["height"] / 2)
+        expect(phone.get_by_role("dialog", name="Card")).to_be_hidden()
+    expect(button(phone, "Order", exact=True)).to_have_attribute("aria-pressed", "true")

@@ -11,7 +11,7 @@ APPROVING = 20
 
 
 def long(start):
-    return f"{start} of the Wandering Western Wormhole Warmongers, Who Wore Wide Woollen Mufflers"[:80].strip()
+    return f"{start} of the Wandering Wolfeschlegelsteinhausenbergerdorff Warmongers, Who Wore Mufflers"[:80].strip()
 
 
 def crowd(game, size):

@@ -111,7 +111,8 @@ def add_dialog(
     """It has two forms. The one that was not posted is drawn blank."""
     campaign, fight = encounter.campaign, encounter.read_fight()
     context = {
-        "title": "Add combatants",
+        "title": f"Add {campaign.game.nouns.combatants}",
+        "game": campaign.game,
         "encounter": encounter,
         "lineup": lineup or LineupForm(None, campaign=campaign, fight=fight),
         "quick": quick or QuickFoeForm(None, game=campaign.game, fight=fight),

@@ -53,14 +53,14 @@ def extra_dice(
     fight: Match, actor: Model, target: Model, draft: FlashpointDraft, *, offer_defence_dice: bool
 ) -> tuple[int, int, list[Chip]]:
     """How many "+1 Die" dice the attacker and the defender have put on this test, and the controls that change that."""
-    attack, attack_chips = _sides_dice(fight, actor.side, "attack_dice", draft.attack_dice)
+    attack, attack_chips = _sides_dice(fight, actor.side, "attack_dice", draft.attack_dice, named=offer_defence_dice)
     if not offer_defence_dice:
         return attack, 0, attack_chips
-    defence, defence_chips = _sides_dice(fight, target.side, "defence_dice", draft.defence_dice)
+    defence, defence_chips = _sides_dice(fight, target.side, "defence_dice", draft.defence_dice, named=True)
     return attack, defence, attack_chips + defence_chips
 
 
-def _sides_dice(fight: Match, side: str, field: str, drafted: int | None) -> tuple[int, list[Chip]]:
+def _sides_dice(fight: Match, side: str, field: str, drafted: int | None, *, named: bool) -> tuple[int, list[Chip]]:
     held = min(fight.team(side).unspent("+1 Die"), MOST_EXTRA_DICE)
     chosen = drafted if drafted and drafted <= held else 0
     name, likely = fight.side_name(side), field == "attack_dice"
@@ -68,7 +68,7 @@ def _sides_dice(fight: Match, side: str, field: str, drafted: int | None) -> tup
     if held > 1:
         return chosen, [
             Stepper(
-                label=f"+1 Die for {name}",
+                label=f"+1 Die for {name}" if named else "+1 Die",
                 on=chosen > 0,
                 likely=likely,
                 draft=more,
