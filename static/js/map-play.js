@@ -1,7 +1,7 @@
 // Moving, targeting and painting on the map, by drag, tap and keyboard. The server decides what is allowed.
 
 import { centreOf, DRAG_PIXELS, holds, keepInView, pointOf, spaceAt, svg, wireMapView, zoom } from "./map-view.js";
-import { enqueue, post, sendCommand } from "./requests.js";
+import { DOUBLE_TAP_PIXELS, SLOW_DOUBLE_TAP_MS, enqueue, post, sendCommand } from "./requests.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.4, "=": 1.4, "-": 0.7, 0: "fit" };
@@ -145,8 +145,12 @@ export function wireMapPlay() {
     onTap(event) {
       const space = spaceAt(pointOf(event));
       const repeated = `${space}` === `${lastTap.space}` && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
-      lastTap = { space, at: event.timeStamp };
-      if (space && !repeated) enqueue(() => tap(space));
+      // A message that the first tap brought up can push another space under the second.
+      const top = svg.getBoundingClientRect().top + scrollY;
+      const isSameSpot = Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < DOUBLE_TAP_PIXELS;
+      const slipped = isSameSpot && top !== lastTap.top && event.timeStamp - lastTap.at < SLOW_DOUBLE_TAP_MS;
+      lastTap = { space, top, at: event.timeStamp, x: event.clientX, y: event.clientY };
+      if (space && !repeated && !slipped) enqueue(() => tap(space));
     },
   });
   // The mouse leaves the focus alone, so that Enter still rolls after a tap on the map.

@@ -8,8 +8,8 @@ const TIMEOUT_MS = 6000;
 const RETRY_MS = 700;
 const DOUBLE_TAP_MS = 350;
 // For a button such as End turn, which can come up under a finger that has just pressed another.
-const SLOW_DOUBLE_TAP_MS = 900;
-const DOUBLE_TAP_PIXELS = 16;
+export const SLOW_DOUBLE_TAP_MS = 900;
+export const DOUBLE_TAP_PIXELS = 16;
 
 let line = Promise.resolve();
 let waiting = 0;

@@ -24,6 +24,8 @@ function showTab(name) {
 document.addEventListener("click", ({ target }) => {
   const tab = target.closest("[data-show]");
   if (tab) showTab(tab.dataset.show);
+  // A result that lies over the map goes at a tap, as it would by itself.
+  for (const animation of target.closest(".last-roll")?.getAnimations() ?? []) animation.finish();
 });
 wireAlerts();
 wireCards();

@@ -2,7 +2,20 @@
 
 from playwright.sync_api import expect
 
-from tests.support.room import activate, button, current, fill, log, press, row, rows, settle, token, wait_until_live
+from tests.support.room import (
+    activate,
+    button,
+    current,
+    fill,
+    log,
+    press,
+    row,
+    rows,
+    settle,
+    spot,
+    token,
+    wait_until_live,
+)
 
 
 def from_the_menu(gm, name):
@@ -156,6 +169,9 @@ def test_a_phone_on_its_map_sees_each_result_and_closes_in_for_its_turn(room):
         button(vesna, face, exact=True).tap()
     for place in (vesna.locator("#action"), okoro.locator("#mine")):
         expect(place.get_by_text("Healthy → Wounded")).to_be_in_viewport(ratio=1)
+    okoro.locator("#mine .last-roll").tap()
+    expect(okoro.locator("#mine .last-roll")).to_be_hidden(timeout=2000)
+    expect(okoro.get_by_role("region", name="Your character").get_by_text("Healthy")).to_be_in_viewport()
     assert okoro.locator("#map-view").get_attribute("viewBox") == whole
     while current(gm).inner_text() != "Okoro":
         press(gm, "n")
@@ -173,3 +189,24 @@ def test_the_second_half_of_a_double_tap_opens_nothing_that_was_beneath(room):
         phone.touchscreen.tap(box["x"] + box["width"] * 0.6, box["y"] + box["height"] / 2)
         expect(phone.get_by_role("dialog", name="Card")).to_be_hidden()
     expect(button(phone, "Order", exact=True)).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_double_tap_on_the_map_asks_for_one_move_though_the_map_is_pushed_down(room):
+    gm = room.sample("Beyond")
+    phone, fight = room.phone("Vesna", 360), gm.url
+    gm.goto(room.server.url + gm.locator("a[href^='/campaigns/']").first.get_attribute("href"))
+    gm.get_by_role("link", name="Settings").click()
+    gm.get_by_label("From their phones, players").select_option("propose")
+    button(gm, "Save").click()
+    gm.goto(fight)
+    button(phone, "Map", exact=True).tap()
+    # Half a second apart, however busy the machine is.
+    phone.evaluate(
+        "let at = 0; addEventListener('pointerup', (e) => Object.defineProperty(e, 'timeStamp', {value: at += 500}), true)"
+    )
+    place = spot(phone, 3, 6)
+    for _ in range(2):
+        phone.touchscreen.tap(*place)
+        expect(button(phone, "Withdraw")).to_be_visible()
+        settle(phone)
+    assert phone.get_by_text("1 request waiting").is_visible()

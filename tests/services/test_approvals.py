@@ -221,8 +221,9 @@ def test_undo_leaves_the_phone_with_the_truth(skirmish, asking):
 
 def test_requests_go_for_good_when_approval_is_switched_off(gm, beyond, skirmish, asking):
     asking.do(Aim(actor=skirmish["Vesna"].id))
-    for mode in ("act", "propose"):
-        submit(gm, "campaign-edit", beyond.pk, players_may=mode)
+    submit(gm, "campaign-edit", beyond.pk, players_may="act")
+    assert "Not done, and their players are told: Vesna’s Aim." in gm.get(reverse("campaign", args=[beyond.pk])).text
+    submit(gm, "campaign-edit", beyond.pk, players_may="propose")
     told = asking.page.text
     assert "Not done: Vesna’s Aim. The GM changed how players act." in told
     assert ("Waiting for the GM’s approval" in told, "Pick again" in told) == (False, False)
@@ -356,3 +357,10 @@ def test_the_gm_sees_the_free_assault_that_a_move_would_draw(quiet_match, blue):
     blue.do(Move(actor=quiet_match["B1"].id, to=(2, 2)))
     quiet_match.exchange()
     assert "so R1 Spartan Brawler 1 gets a free Assault first" in quiet_match.board.text
+
+
+def test_a_result_reaches_the_phone_though_the_turn_ended_with_it(skirmish, asking):
+    asking.do(attack(skirmish), typed="66")
+    asking.do(NextTurn())
+    skirmish.tap("Approve both")
+    assert 'aria-label="Last roll"' in asking.page.html

@@ -74,6 +74,11 @@ class Log:
     # The last roll with a result, if it was made in this turn.
     result: Story | None
 
+    @property
+    def newest_roll(self) -> Story | None:
+        """Also one that its turn's end followed at once, until anything more is logged."""
+        return self.result or (_result_in(self.entries[0].lines) if self.entries else None)
+
 
 # For each log lately read: the head that it was read at, and its entries. A head fixes all that stands before it.
 _recent: OrderedDict[Hashable, tuple[int, tuple[Logged, ...]]] = OrderedDict()

@@ -3,7 +3,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from tracker.models import Character
+from tracker.models import Character, Proposal
 from tracker.models.encounters import LIVE
 from tracker.queries import chronicle
 from tracker.queries.record_faces import RecordFaces
@@ -69,8 +69,11 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         )
         roster.change_stats(campaign, rulings.changed_weapons())
 
+    waiting = Proposal.objects.filter(encounter__campaign=campaign, status__in=Proposal.QUEUED)
+    asked = [each.label for each in waiting] if data else []
     if saved(forms, save, record=campaign):
-        messages.success(request, "Settings saved.")
+        dropped = f" Not done, and their players are told: {', '.join(asked)}." if asked and not waiting.all() else ""
+        messages.success(request, f"Settings saved.{dropped}")
         return redirect("campaign", pk)
     return render(request, "campaigns/settings.html", {"campaign": campaign, "title": "Settings", "forms": forms})
 
