@@ -364,3 +364,17 @@ def test_a_result_reaches_the_phone_though_the_turn_ended_with_it(skirmish, aski
     asking.do(NextTurn())
     skirmish.tap("Approve both")
     assert 'aria-label="Last roll"' in asking.page.html
+
+
+def test_the_gm_is_told_that_ending_the_turn_would_lose_a_hidden_models_free_action(gm, flashpoint, monkeypatch):
+    roll_off = [1, 8]
+    monkeypatch.setattr(play, "roll_die", lambda sides: roll_off.pop() if roll_off else 1)
+    match = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Sangheili Mercenary", "b")).start()
+    match.do(shoot(match), roll="rest")
+    match.do(Hide(who=match["R1"].id, hidden=True))
+    submit(gm, "campaign-edit", flashpoint.pk, players_may="propose")
+    blue = Phone(flashpoint, side="a")
+    blue.do(NextTurn())
+    match.exchange()
+    assert "This would be lost" in match.board.text
+    assert "Evade" not in blue.page.text

@@ -282,3 +282,16 @@ def test_nobody_is_said_to_be_aiming_once_the_fight_is_over(skirmish, vesna):
     assert "Aiming" in vesna.page.text
     skirmish.do(End())
     assert "Aiming" not in vesna.page.text
+
+
+def test_a_phone_sees_its_result_though_it_could_attack_again(flashpoint, quiet_match, app_dice):
+    app_dice += [1] * 3
+    blue = Phone(flashpoint, side="a")
+    blue.pick(sheet="open", action="assault")
+    quiet_match.do(SetHealth(who=quiet_match["R1"].id, left=1))
+    assault = Assault(actor=quiet_match["B1"].id, target=quiet_match["R1"].id, how="advance")
+    assert blue.attempt(assault, quiet_match.fight.turn, successes="9") is None
+    assert not quiet_match["R1"].able
+    assert 'aria-label="Last roll"' in blue.panel.html
+    blue.tap("Shoot")
+    assert blue.has("roll")

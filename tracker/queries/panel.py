@@ -124,6 +124,9 @@ def seat_panel(
     actor = next((c for c in (fight.find(draft.actor), interrupter, fight.find(fight.current)) if c in own), None)
     if actor is None and own and draft.is_off_turn:
         actor = own[0]
+    if view.log.result and draft.sheet == "open" and not draft.action and actor is not interrupter:
+        # The next attack's sheet would cover the result of this one.
+        draft = presenter.draft_type({**draft, "action": "other"})
     panel = _panel(encounter, fight, seat, actor, draft, view.log.result, picked)
     is_wanted = actor is not None and (actor is interrupter or draft.sheet == "open" or draft.is_off_turn)
     may_undo = may(viewer, Undo(encounter.latest.action), fight)

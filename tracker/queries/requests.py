@@ -65,6 +65,10 @@ def _preview(game: Game, fight: AnyFight, command: Command, *, is_first: bool) -
             [unwaived.refusal] if unwaived.refusal else [each for each in unwaived.details if each not in seen.details]
         )
         seen = replace(seen, waived=" · ".join(lost).rstrip("."))
+    if isinstance(command, NextTurn) and not seen.refusal:
+        # That of someone hidden does not hold the turn up, since a refusal would give them away.
+        lost = [f"This would be lost: {words.rstrip('.')}" for _, words in game.presenter.free_actions(fight)]
+        seen = replace(seen, details=(*seen.details, *lost))
     if not (seen.is_attack or isinstance(command, NextTurn)):
         before, after = (game.presenter.free_actions(f) for f in (fight, as_if_done(game.rules, fight, [command])))
         owed = {combatant.id for combatant, _ in before}
