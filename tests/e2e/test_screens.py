@@ -163,6 +163,8 @@ def test_a_phone_on_its_map_sees_each_result_and_closes_in_for_its_turn(room):
     vesna, okoro = room.phone("Vesna", 360), room.phone("Okoro", 360)
     for phone in (vesna, okoro):
         button(phone, "Map", exact=True).tap()
+    # So that only the tap can take the result away, however busy the machine is.
+    okoro.add_style_tag(content="#mine#mine .last-roll { animation-duration: 10000s !important }")
     whole = okoro.locator("#map-view").get_attribute("viewBox")
     button(vesna, "Attack").tap()
     for face in "56":
@@ -170,7 +172,7 @@ def test_a_phone_on_its_map_sees_each_result_and_closes_in_for_its_turn(room):
     for place in (vesna.locator("#action"), okoro.locator("#mine")):
         expect(place.get_by_text("Healthy → Wounded")).to_be_in_viewport(ratio=1)
     okoro.locator("#mine .last-roll").tap()
-    expect(okoro.locator("#mine .last-roll")).to_be_hidden(timeout=2000)
+    expect(okoro.locator("#mine .last-roll")).to_be_hidden()
     expect(okoro.get_by_role("region", name="Your character").get_by_text("Healthy")).to_be_in_viewport()
     assert okoro.locator("#map-view").get_attribute("viewBox") == whole
     while current(gm).inner_text() != "Okoro":
