@@ -125,9 +125,12 @@ def seat_panel(
     if actor is None and own and draft.is_off_turn:
         actor = own[0]
     if view.log.result and draft.sheet == "open" and not draft.action and actor is not interrupter:
-        # The next attack's sheet would cover the result of this one.
-        draft = presenter.draft_type({**draft, "action": "other"})
-    panel = _panel(encounter, fight, seat, actor, draft, view.log.result, picked)
+        # The next attack's sheet would cover the result of this one. The draft stays, so Undo brings its sheet back.
+        listing = presenter.draft_type({**draft, "action": "other"})
+        panel = _panel(encounter, fight, seat, actor, listing, view.log.result, picked)
+        panel = replace(panel, draft={name: value for name, value in panel.draft.items() if name != "action"})
+    else:
+        panel = _panel(encounter, fight, seat, actor, draft, view.log.result, picked)
     is_wanted = actor is not None and (actor is interrupter or draft.sheet == "open" or draft.is_off_turn)
     may_undo = may(viewer, Undo(encounter.latest.action), fight)
     equipping = [c for c in own if c.able and fight.phase == "running" and may(viewer, ManageGear(c.id), fight)]
