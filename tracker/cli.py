@@ -13,6 +13,7 @@ USAGE = """Roundkeeper, an encounter tracker for a real table.
 
   serve                  start it and open the browser (the default)
   import_roster FILE...  read characters and weapons from files
+  import_map FILE        read a battle map from a Universal VTT file
   backup FILE            copy every campaign to one file
   restore FILE           replace every campaign with a backup
   verify                 check the stored data

@@ -53,7 +53,7 @@ export function wireColumn() {
     if (tab || target.id === "to-card") {
       lookedIn = undefined;
       open(tab?.dataset.pane ?? (page.dataset.pane === "card" ? "log" : "card"));
-    } else if (target.closest("[hx-post]")?.matches(".combatant, #select-several")) {
+    } else if (target.closest("[hx-post]")?.matches(".combatant, .member, #select-several")) {
       if (page.dataset.pane !== "card") lookedIn = turn();
       open("card");
     } else if (target.closest("#fold-column")) {

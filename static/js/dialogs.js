@@ -29,6 +29,7 @@ export function wireDialogs() {
 
   document.addEventListener("dialog-done", ({ detail }) => {
     dialog.close();
+    if (detail?.say) return refresh(), enqueue(() => showNotice(detail.say));
     if (!detail?.place) return refresh();
     enqueue(() => post({ "pick.place": detail.place }));
   });

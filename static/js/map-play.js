@@ -1,24 +1,25 @@
-// Moving, targeting and painting on the map, by drag, tap and keyboard. The server decides what is allowed.
+// Moving, targeting and opening doors on the map, by drag, tap and keyboard. The server decides what is allowed.
 
-import { centreOf, DRAG_PIXELS, holds, keepInView, pointOf, spaceAt, svg, wireMapView, zoom } from "./map-view.js";
+import { between, centreOf, holds, nearest, numbers, spaceAt, UNIT } from "./map-grid.js";
+import { cursorMoved, dropLine, enter, isDrag, pickTool, placeOf, tool, track, useTool } from "./map-tools.js";
+import { keepInView, mark, svg, wireMapView, zoom } from "./map-view.js";
 import { DOUBLE_TAP_PIXELS, SLOW_DOUBLE_TAP_MS, enqueue, post, sendCommand } from "./requests.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.4, "=": 1.4, "-": 0.7, 0: "fit" };
 const DOUBLE_TAP_MS = 400;
+// How near a tap has to be to a door's handle, to any door for the GM, and how near the cursor for O.
+const ON_HANDLE = 0.3 * UNIT;
+const ON_DOOR = 0.22 * UNIT;
+const BY_KEY = 1.2 * UNIT;
 
+const isGm = document.body.classList.contains("gm");
 const overlay = () => document.getElementById("map-overlay").dataset;
-const spaceOf = (piece) => piece.dataset.space.split(",").map(Number);
+const spaceOf = (piece) => numbers(piece.dataset.space);
 const pieceAt = (space) => svg.querySelector(`[data-space="${space}"]`) ?? undefined;
-let brush = null;
+export const pinAt = (space) => svg.querySelector(`.pin[data-at="${space}"]`);
+// A point, since some tools go from corner to corner.
 let cursor, cursorMark;
-
-function mark(className, space) {
-  const dot = document.createElementNS(svg.namespaceURI, "circle");
-  const [cx, cy] = centreOf(space);
-  for (const [name, value] of Object.entries({ class: className, cx, cy, r: 18 })) dot.setAttribute(name, value);
-  return document.getElementById("map-marks").appendChild(dot);
-}
 
 // Unless a level has been picked, a space means the level of whoever is in it.
 function sendTo(command, to, piece = pieceAt(to)) {
@@ -27,10 +28,8 @@ function sendTo(command, to, piece = pieceAt(to)) {
 }
 
 const move = (actor, to, place = false, piece) => sendTo({ kind: "move", actor, place }, to, piece);
-const paint = (spaces, terrain) => sendCommand({ kind: "paint", spaces, terrain });
 
 function tap(space, piece) {
-  if (brush) return paint([space], brush);
   const { mover, placing, picking, fills, ontoTokens } = overlay();
   const who = piece && !("awaited" in piece.dataset) ? piece.dataset.combatant : "";
   if ("several" in document.getElementById("panel").dataset) return who && post({ "pick.selected": who });
@@ -40,37 +39,27 @@ function tap(space, piece) {
   if (mover) return move(mover, space, placing !== undefined, piece);
 }
 
-// Follows one pointer until it lifts. `onEnd` gets nothing if the browser took the pointer away.
-function track(press, onMove, onEnd) {
-  const done = new AbortController();
-  const on = (type, handler) =>
-    svg.addEventListener(type, (event) => event.pointerId === press.pointerId && handler(event), { signal: done.signal });
-  svg.setPointerCapture(press.pointerId);
-  on("pointermove", onMove);
-  on("pointerup", (event) => (done.abort(), onEnd(event)));
-  on("pointercancel", () => (done.abort(), onEnd()));
+export function doors() {
+  return [...svg.querySelectorAll(".door")].map((door) => {
+    const line = numbers(door.dataset.line);
+    const [x1, y1, x2, y2] = line.map((value) => (value * UNIT) / 100);
+    const along = (share) => [x1 + (x2 - x1) * share, y1 + (y2 - y1) * share];
+    const away = (point) => Math.min(...[0.2, 0.35, 0.5, 0.65, 0.8].map((share) => between(along(share), point)));
+    return { line, away, middle: along(0.5), name: door.dataset.name, state: door.classList[1] };
+  });
 }
 
-function stroke(press) {
-  const marks = new Map();
-  let last = pointOf(press);
-  // A quick hand skips spaces between two events, so the gap is filled in.
-  function extend(event) {
-    const now = pointOf(event);
-    const steps = Math.ceil(Math.hypot(now.x - last.x, now.y - last.y) / 10) || 1;
-    for (let step = 0; step <= steps; step++) {
-      const space = spaceAt({ x: last.x + ((now.x - last.x) * step) / steps, y: last.y + ((now.y - last.y) * step) / steps });
-      if (space && !marks.has(`${space}`)) marks.set(`${space}`, [space, mark("stroke", space)]);
-    }
-    last = now;
+// What a tap there asks of a door: the mover's own handle first, and then the GM's hand.
+function doorCommandAt(point, within) {
+  const from = ({ dataset }) => between([dataset.x, dataset.y], point);
+  const handle = nearest([...svg.querySelectorAll(".handle")], from);
+  const door = nearest(doors().filter(({ state }) => state !== "window"), ({ away }) => away(point));
+  const isAtDoor = door && door.away(point) < (within ?? ON_DOOR);
+  if (handle) {
+    const { command } = JSON.parse(handle.dataset.request);
+    if (from(handle) < (within ?? ON_HANDLE) || (isAtDoor && `${door.line}` === `${command.line}`)) return command;
   }
-  extend(press);
-  const terrain = brush;
-  track(press, extend, (event) => {
-    const painted = [...marks.values()];
-    if (event && painted.length) enqueue(() => paint(painted.map(([space]) => space), terrain));
-    setTimeout(() => painted.forEach(([, dot]) => dot.remove()), 150);
-  });
+  return isGm && isAtDoor ? { kind: "use-door", line: door.line, open: door.state !== "open" } : null;
 }
 
 function drag(press, piece) {
@@ -80,14 +69,14 @@ function drag(press, piece) {
   track(
     press,
     (event) => {
-      dragged ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > DRAG_PIXELS;
+      dragged ||= isDrag(press, event);
       if (!dragged) return;
-      const { x, y } = pointOf(event);
+      const [x, y] = placeOf(event);
       piece.classList.add("dragged");
       piece.style.transform = `translate(${x}px, ${y}px)`;
     },
     (event) => {
-      const to = dragged && event && spaceAt(pointOf(event));
+      const to = dragged && event && spaceAt(placeOf(event));
       piece.style.transform = resting;
       if (to && `${to}` !== piece.dataset.space) enqueue(() => move(combatant, to));
       else piece.classList.remove("dragged");
@@ -97,45 +86,61 @@ function drag(press, piece) {
 }
 
 function claims(press) {
+  if (press.button !== 0) return false;
+  if (tool) return useTool(press), true;
   const piece = press.target.closest(".piece");
-  if (press.button !== 0 || !(brush || piece)) return false;
-  if (brush) stroke(press);
-  else drag(press, piece);
-  return true;
+  // A token's ring reaches over the door beside it.
+  const isOnRing = piece && press.target.matches(".ring") && doorCommandAt(placeOf(press));
+  if (piece && !isOnRing) drag(press, piece);
+  return piece && !isOnRing;
 }
 
-function putCursor(space) {
-  cursor = space;
+function putCursor(point) {
+  const space = spaceAt(point);
+  const isInSpace = between(point, centreOf(space)) < 1;
+  cursor = point;
   cursorMark?.remove();
-  cursorMark = mark("cursor", space);
-  keepInView(space);
-  const who = pieceAt(space)?.getAttribute("aria-label");
-  document.getElementById("map-spoken").textContent = `Column ${space[0] + 1}, row ${space[1] + 1}${who ? `: ${who}` : ""}`;
+  cursorMark = mark("circle", { class: "cursor", cx: point[0], cy: point[1], r: isInSpace ? 18 : 7 });
+  keepInView(point);
+  const here = isInSpace ? [pieceAt(space), pinAt(space)].map((each) => each?.getAttribute("aria-label")) : [];
+  const near = doors().filter(({ away }) => away(point) < (isInSpace ? 0.6 : 0.2) * UNIT).map(({ name }) => name);
+  const what = [...here, ...near].filter(Boolean).join(", ");
+  const [across, down] = point.map((value, axis) => Math.sign(Math.round(value - centreOf(space)[axis])) + 1);
+  const side = isInSpace ? "" : `, ${[["top", "", "bottom"][down], ["left", "", "right"][across]].join(" ").trim()}`;
+  document.getElementById("map-spoken").textContent = `Column ${space[0] + 1}, row ${space[1] + 1}${side}${what ? `: ${what}` : ""}`;
+  cursorMoved(point);
 }
 
 function startCursor() {
-  const mover = document.getElementById(`piece-${overlay().mover}`);
-  putCursor(mover ? spaceOf(mover) : cursor && holds(cursor) ? cursor : [0, 0]);
+  const mover = !tool && document.getElementById(`piece-${overlay().mover}`);
+  const point = centreOf(mover ? spaceOf(mover) : (cursor && spaceAt(cursor)) || [0, 0]);
+  putCursor(tool?.stops ? nearest(tool.stops(point), (stop) => between(stop, cursor ?? point)) : point);
+}
+
+function stepCursor(step) {
+  if (!tool?.stops) {
+    const next = (spaceAt(cursor) ?? [0, 0]).map((value, axis) => value + step[axis]);
+    return holds(next) && putCursor(centreOf(next));
+  }
+  const ahead = (stop) => (stop[0] - cursor[0]) * step[0] + (stop[1] - cursor[1]) * step[1];
+  const onward = tool.stops(cursor).filter((stop) => ahead(stop) > Math.max(1, 0.45 * between(stop, cursor)));
+  const next = nearest(onward, (stop) => 2 * between(stop, cursor) - ahead(stop));
+  if (next) putCursor(next);
 }
 
 function onKey(event) {
   const { key } = event;
-  if (key in STEPS) {
-    const next = cursor.map((value, axis) => value + STEPS[key][axis]);
-    if (holds(next)) putCursor(next);
-  } else if (key === "Enter" || key === " ") {
-    const space = cursor;
-    if (!event.repeat) enqueue(() => tap(space, pieceAt(space)));
+  if (key in STEPS) stepCursor(STEPS[key]);
+  else if (key === "Enter" || key === " ") {
+    const space = spaceAt(cursor);
+    if (!event.repeat) tool ? enter(cursor) : enqueue(() => tap(space, pieceAt(space)));
+  } else if (key.toLowerCase() === "o" && !event.ctrlKey && !event.metaKey) {
+    const command = !event.repeat && doorCommandAt(cursor, BY_KEY);
+    if (command) enqueue(() => sendCommand(command));
   } else if (key in ZOOMS) zoom(ZOOMS[key]);
-  else if (key === "Escape") svg.blur();
+  else if (key === "Escape") dropLine() ? event.stopPropagation() : svg.blur();
   else return;
   event.preventDefault();
-}
-
-function pickBrush(button) {
-  brush = button && brush !== button.dataset.brush ? button.dataset.brush : null;
-  for (const each of document.querySelectorAll("[data-brush]")) each.setAttribute("aria-pressed", each.dataset.brush === brush);
-  svg.toggleAttribute("data-brushing", Boolean(brush));
 }
 
 export function wireMapPlay() {
@@ -143,23 +148,36 @@ export function wireMapPlay() {
   wireMapView({
     claims,
     onTap(event) {
-      const space = spaceAt(pointOf(event));
-      const repeated = `${space}` === `${lastTap.space}` && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
-      // A message that the first tap brought up can push another space under the second.
-      const top = svg.getBoundingClientRect().top + scrollY;
+      const [space, door] = [spaceAt(placeOf(event)), doorCommandAt(placeOf(event))];
+      const on = `${door?.line ?? space}`;
+      const repeated = on === lastTap.on && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
+      // A message that the first tap brought up can push another space under the second, and so can the view's following.
+      const { a, e, f } = svg.getScreenCTM();
+      const lie = `${[a, e, f + scrollY]}`;
       const isSameSpot = Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < DOUBLE_TAP_PIXELS;
-      const slipped = isSameSpot && top !== lastTap.top && event.timeStamp - lastTap.at < SLOW_DOUBLE_TAP_MS;
-      lastTap = { space, top, at: event.timeStamp, x: event.clientX, y: event.clientY };
-      if (space && !repeated && !slipped) enqueue(() => tap(space));
+      const slipped = isSameSpot && lie !== lastTap.lie && event.timeStamp - lastTap.at < SLOW_DOUBLE_TAP_MS;
+      lastTap = { on, lie, at: event.timeStamp, x: event.clientX, y: event.clientY };
+      if (repeated || slipped) return;
+      if (door) enqueue(() => sendCommand(door));
+      else if (space) enqueue(() => tap(space));
     },
   });
   // The mouse leaves the focus alone, so that Enter still rolls after a tap on the map.
   svg.addEventListener("mousedown", (event) => (event.preventDefault(), document.activeElement.blur()));
   svg.addEventListener("focus", startCursor);
   svg.addEventListener("keydown", onKey);
-  document.addEventListener("keydown", ({ key }) => key === "Escape" && pickBrush(null));
-  document.addEventListener("click", ({ target }) => {
-    if (target.closest("[data-brush]")) pickBrush(target.closest("[data-brush]"));
-    if (target.id === "to-map") svg.focus({ focusVisible: true });
+  const putToolAway = () => (pickTool(null), document.dispatchEvent(new Event("tool-picked")));
+  document.addEventListener("tool-done", putToolAway);
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && !document.querySelector("dialog[open]") && putToolAway());
+  document.addEventListener("click", ({ target, detail }) => {
+    const button = target.closest("[data-tool]");
+    if (button) {
+      // Those beside Play go off at a second press. The rest are one of a row.
+      const isOn = button.getAttribute("aria-pressed") === "true" && !button.closest(".tool-row");
+      pickTool(isOn ? null : button.dataset.tool);
+      document.dispatchEvent(new Event("tool-picked"));
+    }
+    // Whoever picked a tool by keyboard wants the map next.
+    if (target.id === "to-map" || (button && tool && !detail)) svg.focus({ focusVisible: true });
   });
 }

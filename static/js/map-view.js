@@ -1,11 +1,13 @@
-// Shows the map: loads its terrain when that changes, and pans, zooms and fits it.
+// Shows the map: pans, zooms and fits it, and shows where someone has pinged.
 
-import { beside } from "./stream.js";
+import { centreOf, layout, numbers, UNIT } from "./map-grid.js";
+import { asPlayers, fog, followTerrain } from "./map-terrain.js";
 
-const UNIT = 40; // SVG units to a space, as the server draws it.
-const HEX_RADIUS = UNIT / Math.sqrt(3);
 const MARGIN = 4;
 const FINGER_PIXELS = 32;
+// However little is explored, this many spaces fit across and down.
+const LEAST_SHOWN = [10, 6];
+const PING_MS = 3600;
 // One notch of a mouse's wheel zooms this much, and scrolls this far in pixels, lines or pages.
 const NOTCH_ZOOM = 1.15;
 const NOTCH = [100, 3, 1];
@@ -13,38 +15,42 @@ const PINCH_GAIN = 7;
 export const DRAG_PIXELS = 6;
 
 export const svg = document.getElementById("map-view");
-const layout = () => document.getElementById("map-pieces").dataset;
-let view, loaded, fittedTo;
-
-export function centreOf([column, row]) {
-  if (layout().kind === "square") return [(column + 0.5) * UNIT, (row + 0.5) * UNIT];
-  return [(column + 0.5 + (row % 2) / 2) * UNIT, HEX_RADIUS * (1 + 1.5 * row)];
-}
-
-export const holds = ([column, row]) => column >= 0 && row >= 0 && column < layout().columns && row < layout().rows;
+// `fitted` is what the view was last fitted to, until someone moves it.
+let view, fitted, size;
+let pinged = document.getElementById("map-ping")?.dataset.id;
 
 export const pointOf = ({ clientX, clientY }) => new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
 
-// The space whose centre is nearest, if the point is on the map.
-export function spaceAt({ x, y }) {
-  const square = layout().kind === "square";
-  const nearRow = square ? Math.floor(y / UNIT) : Math.round((y / HEX_RADIUS - 1) / 1.5);
-  const candidates = (square ? [nearRow] : [nearRow - 1, nearRow, nearRow + 1])
-    .filter((row) => row >= 0)
-    .map((row) => [Math.floor(x / UNIT - (square ? 0 : (row % 2) / 2)), row]);
-  const away = (space) => Math.hypot(centreOf(space)[0] - x, centreOf(space)[1] - y);
-  const [nearest] = candidates.sort((a, b) => away(a) - away(b));
-  return nearest && holds(nearest) && away(nearest) < UNIT * 0.75 ? nearest : null;
+export function mark(tag, attributes, parent = document.getElementById("map-marks")) {
+  const element = document.createElementNS(svg.namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return parent.appendChild(element);
 }
 
 function show(next) {
-  view = next;
+  [view, fitted] = [next, undefined];
   svg.setAttribute("viewBox", `${view.x} ${view.y} ${view.width} ${view.height}`);
 }
 
-function fit() {
-  show({ x: -MARGIN, y: -MARGIN, width: Number(layout().width) + 2 * MARGIN, height: Number(layout().height) + 2 * MARGIN });
+// The whole map, or for players all of it that is explored.
+function extent() {
+  const { mode, bounds } = fog();
+  if (!bounds || !(mode === "as-seen" || asPlayers())) {
+    return { x: -MARGIN, y: -MARGIN, width: Number(layout().width) + 2 * MARGIN, height: Number(layout().height) + 2 * MARGIN };
+  }
+  const [left, top, right, bottom] = numbers(bounds);
+  const [first, last] = [centreOf([left, top]), centreOf([right, bottom])];
+  const room = (layout().kind === "square" ? 1.6 : 2.4) * UNIT;
+  const [width, height] = [0, 1].map((axis) => Math.max(last[axis] - first[axis] + room, LEAST_SHOWN[axis] * UNIT));
+  return { x: (first[0] + last[0] - width) / 2, y: (first[1] + last[1] - height) / 2, width, height };
 }
+
+function fit() {
+  show(extent());
+  fitted = JSON.stringify(view);
+}
+
+export const isFitted = () => Boolean(fitted);
 
 export function zoom(factor, about = { x: view.x + view.width / 2, y: view.y + view.height / 2 }) {
   if (factor === "fit") return fit();
@@ -53,38 +59,47 @@ export function zoom(factor, about = { x: view.x + view.width / 2, y: view.y + v
   show({ x: about.x - (about.x - view.x) * share, y: about.y - (about.y - view.y) * share, width, height: view.height * share });
 }
 
-// Zooms until a space is large enough for a finger.
-export function closeInOn(space) {
-  const [width, height] = [svg.clientWidth, svg.clientHeight].map((pixels) => (pixels * UNIT) / FINGER_PIXELS);
-  if (width >= layout().width && height >= layout().height) return;
-  const [x, y] = centreOf(space);
-  const start = (at, size, whole) => (size > whole ? (whole - size) / 2 : Math.min(Math.max(at - size / 2, 0), whole - size));
-  show({ x: start(x, width, layout().width), y: start(y, height, layout().height), width, height });
+// Zooms until a space is so many pixels wide: by default, enough for a finger.
+export function closeInOn(space, pixels = FINGER_PIXELS) {
+  const [width, height] = [svg.clientWidth, svg.clientHeight].map((length) => (length * UNIT) / pixels);
+  const [whole, [x, y]] = [extent(), centreOf(space)];
+  if (!width || (width >= whole.width && height >= whole.height)) return fit();
+  const start = (at, length, from, all) => from + (length > all ? (all - length) / 2 : Math.min(Math.max(at - from - length / 2, 0), all - length));
+  show({ x: start(x, width, whole.x, whole.width), y: start(y, height, whole.y, whole.height), width, height });
 }
 
-export function keepInView(space) {
-  const [x, y] = centreOf(space);
-  const within = (at, start, size) => Math.min(Math.max(start, at + UNIT / 2 - size), at - UNIT / 2);
+// With so many spaces to spare round the point, where there is room for that.
+export function keepInView([x, y], spare = 0.5) {
+  if (fitted) return;
+  const within = (at, start, length, room = Math.min(spare * UNIT, length / 2)) => Math.min(Math.max(start, at + room - length), at - room);
   show({ ...view, x: within(x, view.x, view.width), y: within(y, view.y, view.height) });
 }
 
-async function follow() {
+// The one that was there when the page loaded is old news.
+function showPing() {
+  const { id, at, by } = document.getElementById("map-ping")?.dataset ?? {};
+  if (!id || id === pinged) return;
+  pinged = id;
+  const point = centreOf(numbers(at));
+  keepInView(point, 2);
+  const ping = mark("g", { class: "ping", transform: `translate(${point}) scale(${Math.max(1, view.width / 900)})` });
+  for (const delay of [0, 0.4]) mark("circle", { r: 34, style: `animation-delay: ${delay}s` }, ping);
+  mark("circle", { class: "spot", r: 5 }, ping);
+  mark("text", { y: point[1] - view.y < 1.5 * UNIT ? 30 : -30 }, ping).textContent = by;
+  const spoken = document.getElementById("map-spoken");
+  if (spoken) spoken.textContent = `${by} points at column ${numbers(at)[0] + 1}, row ${numbers(at)[1] + 1}`;
+  setTimeout(() => (ping.remove(), svg.dispatchEvent(new Event("pinged"))), PING_MS);
+}
+
+export function follow() {
   const { version, width, height } = layout();
   // On the body, since :has() there would be looked at again on every change.
   document.body.toggleAttribute("data-map", Boolean(version));
-  if (version && fittedTo !== `${width} ${height}`) fit();
-  fittedTo = `${width} ${height}`;
-  if (!version || version === loaded) return;
-  loaded = version;
-  const response = await fetch(beside("terrain/", { v: version })).catch(() => null);
-  const terrain = response?.ok && (await response.text().catch(() => null));
-  if (loaded !== version) return;
-  if (terrain) {
-    document.getElementById("map-terrain").innerHTML = terrain;
-  } else {
-    loaded = null;
-    setTimeout(follow, 2000);
-  }
+  const hasGrown = version && fitted && fitted !== JSON.stringify(extent());
+  if (version && (hasGrown || size !== `${width} ${height}`)) fit();
+  size = `${width} ${height}`;
+  if (version) showPing();
+  followTerrain();
 }
 
 // A trackpad sends many small events, and reports a pinch as the wheel with Ctrl.

@@ -5,12 +5,19 @@ import { wireControls } from "./controls.js";
 import { wireDice } from "./dice.js";
 import { wireKeys } from "./keys.js";
 import { wireMapPlay } from "./map-play.js";
-import { closeInOn, wireMapView, zoom } from "./map-view.js";
+import { centreOf, numbers } from "./map-grid.js";
+import { closeInOn, isFitted, keepInView, wireMapView, zoom } from "./map-view.js";
 import { wireFolds } from "./order.js";
 import "./terms.js";
 
-// The space of whoever has the turn, if that is this player's.
-const mover = () => document.querySelector(".banner.yours") && document.querySelector(".piece.current")?.dataset.space.split(",").map(Number);
+const isExploring = () => document.getElementById("panel").dataset.turnToken.startsWith("exploring");
+
+// The space of whoever has the turn, if that is this player's, or of the one whom they explore with.
+function mover() {
+  const explorer = isExploring() && document.getElementById(`piece-${document.getElementById("map-overlay").dataset.mover}`);
+  const piece = explorer || (document.querySelector(".banner.yours") && document.querySelector(".piece.current"));
+  return piece && numbers(piece.dataset.space);
+}
 
 function showTab(name) {
   if (document.body.dataset.tab === name) return;
@@ -52,6 +59,16 @@ if (document.getElementById("draft")) {
     if (fills || picking !== undefined || ontoTokens !== undefined) showTab("map");
   });
   onNewTurn(() => document.body.dataset.tab === "map" && mover() && closeInOn(mover()));
+  let wasExploring, lastAt, wantsAll;
+  document.addEventListener("click", ({ target }) => target.closest("[data-zoom], [data-show]") && (wantsAll = target.dataset.zoom === "fit"));
+  document.addEventListener("drawn", () => {
+    if (isExploring() && !wasExploring) showTab("map");
+    const at = document.body.dataset.tab === "map" && mover();
+    // As more is explored, a view that fits all of it would grow too small to tap.
+    if (at && isExploring() && (!lastAt || (isFitted() && !wantsAll))) closeInOn(at);
+    else if (at && `${at}` !== `${lastAt}`) keepInView(centreOf(at), 3);
+    [wasExploring, lastAt] = [isExploring(), at];
+  });
   goLive();
 } else {
   wireMapView();

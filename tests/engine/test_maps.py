@@ -9,7 +9,7 @@ from tracker.engine.maps.grids import GRIDS
 from tracker.engine.maps.terrain import WALL, Map, resized
 
 SIZE = 9
-both_grids = pytest.mark.parametrize("kind", GRIDS)
+every_grid = pytest.mark.parametrize("kind", GRIDS)
 anywhere = st.tuples(st.integers(0, 59), st.integers(0, 59))
 spaces = st.tuples(st.integers(0, SIZE - 1), st.integers(0, SIZE - 1))
 walls = st.sets(spaces, max_size=30)
@@ -19,7 +19,7 @@ def walled(kind, where=()):
     return Map(kind=kind, terrain=resized((), SIZE, SIZE)).painted(where, WALL)
 
 
-@both_grids
+@every_grid
 @given(a=anywhere, b=anywhere, c=anywhere)
 def test_distance_is_a_metric(kind, a, b, c):
     distance = GRIDS[kind].distance
@@ -28,7 +28,7 @@ def test_distance_is_a_metric(kind, a, b, c):
     assert distance(a, c) <= distance(a, b) + distance(b, c)
 
 
-@both_grids
+@every_grid
 @given(space=anywhere)
 def test_neighbours_are_the_spaces_drawn_next_to_it(kind, space):
     grid = GRIDS[kind]
@@ -38,7 +38,7 @@ def test_neighbours_are_the_spaces_drawn_next_to_it(kind, space):
     assert len(touching) == (8 if kind == "square" else 6)
 
 
-@both_grids
+@every_grid
 @given(a=anywhere, b=anywhere)
 def test_a_line_steps_through_neighbours_from_end_to_end(kind, a, b):
     grid = GRIDS[kind]
@@ -47,7 +47,7 @@ def test_a_line_steps_through_neighbours_from_end_to_end(kind, a, b):
         assert all(grid.distance(p, q) == 1 for p, q in pairwise(line))
 
 
-@both_grids
+@every_grid
 @given(a=spaces, b=spaces)
 def test_on_open_ground_steps_are_distance_and_everything_is_seen(kind, a, b):
     board = walled(kind)
@@ -55,7 +55,7 @@ def test_on_open_ground_steps_are_distance_and_everything_is_seen(kind, a, b):
     assert board.sees(a, b)
 
 
-@both_grids
+@every_grid
 @given(start=spaces, where=walls, most=st.integers(0, 6))
 def test_reach_is_the_shortest_way_round_the_walls(kind, start, where, most):
     board = walled(kind, where - {start})
@@ -69,7 +69,7 @@ def test_reach_is_the_shortest_way_round_the_walls(kind, start, where, most):
         assert count == most or all(steps[other] <= count + 1 for other in onward)
 
 
-@both_grids
+@every_grid
 @given(a=spaces, b=spaces, where=walls, extra=spaces)
 def test_sight_is_mutual_and_a_wall_never_adds_to_it(kind, a, b, where, extra):
     board = walled(kind, where - {a, b})
@@ -78,7 +78,7 @@ def test_sight_is_mutual_and_a_wall_never_adds_to_it(kind, a, b, where, extra):
     assert not board.sees(a, b) or board.reach(a, 99)[b] == board.grid.distance(a, b)
 
 
-@both_grids
+@every_grid
 @given(a=spaces, b=spaces)
 def test_an_unbroken_wall_stops_sight_and_movement(kind, a, b):
     board = walled(kind, [(4, row) for row in range(SIZE)])

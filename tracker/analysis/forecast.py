@@ -63,7 +63,8 @@ class Simulation:
         self.analyst, self.situation, self.roll_die = analyst, situation, roll_die
         waiting = (c for c in fight.offstage if reserves and c.away == "reserve")
         present, waves = (
-            tuple(replace(c, at=None, hidden=False) for c in group) for group in (fight.combatants, waiting)
+            tuple(replace(c, at=None, hidden=False, fogged=False) for c in group if not c.waiting)
+            for group in (fight.combatants, waiting)
         )
         self.start = analyst.opening(replace(fight, map=None, combatants=present, offstage=waves))
         self.counts = Counts()

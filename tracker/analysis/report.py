@@ -14,6 +14,7 @@ from tracker.engine.visibility import Viewer
 
 # Setting up and bookkeeping, which the history has and an account can do without.
 UNTOLD = {"initiative", "edited", "refreshed", "reordered", "grouped", "sides", "secret", "round", "ended"}
+UNTOLD |= {"exploring", "lost-sight"}
 
 
 @dataclass(frozen=True)
@@ -133,8 +134,9 @@ class Reporter:
             self.fallen = {c.id: c for c in self.whole.everyone if not c.able}
         if "round" in kinds:
             self.set_by_hand = {}
-        self.whole = step.after
-        self.fight = fight = self.viewer.redact(step.after)
+        # A report has no use for the map, and cutting that down to what was seen is slow.
+        self.whole = replace(step.after, map=None)
+        self.fight = fight = self.viewer.redact(self.whole)
         present = {combatant.id: combatant for combatant in fight.combatants}
         self.last_seen |= present
         for combatant in present.values():

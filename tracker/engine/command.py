@@ -9,7 +9,7 @@ from tracker.engine.state import Phase
 class Command(Frozen):
     """Something that a person asks for. A subclass fixes `kind` and implements `run`."""
 
-    phases: ClassVar[tuple[Phase, ...]] = ("preparing", "initiative", "running")
+    phases: ClassVar[tuple[Phase, ...]] = ("preparing", "exploring", "initiative", "running")
     # Carries data from the records, so it is built by the server and never taken from a browser as it stands.
     internal: ClassVar[bool] = False
     # It changes its `who`, asks for nothing, and refuses before it changes anything. So `ForEach` may repeat it.

@@ -56,8 +56,10 @@ class Cancel(OnAction):
     pass
 
 
+@dataclass(frozen=True)
 class Undo(OnAction):
-    pass
+    # The step brought a foe into sight. Otherwise a player could look round each corner for nothing.
+    showed_a_foe: bool = False
 
 
 Deed = Command | ActFor | ManageGear | Overrule | RunTheFight | OnAction
@@ -98,6 +100,6 @@ def may(viewer: Viewer, deed: Deed, fight: AnyFight) -> bool:
         case Cancel(action):
             # Otherwise a player could throw away a bad roll.
             return action.actor == viewer.name and not action.app_dice_seen and not action.approved
-        case Undo(action):
-            return action.actor == viewer.name and not action.app_dice_seen and not viewer.needs_approval
+        case Undo(action, showed_a_foe):
+            return action.actor == viewer.name and not (action.app_dice_seen or showed_a_foe or viewer.needs_approval)
     return False

@@ -15,6 +15,7 @@ class Secrecy(Enum):
     IDENTITY = "secret while it has an alias"
     NUMBERS = "secret while its numbers are"
     HEALTH = "secret while its health is"
+    EXPLORED = "as far as the party has seen it"
     GM_ONLY = "never for players"
 
 
@@ -22,6 +23,7 @@ Public = Annotated[T, Secrecy.PUBLIC]
 Identity = Annotated[T, Secrecy.IDENTITY]
 Numbers = Annotated[T, Secrecy.NUMBERS]
 Health = Annotated[T, Secrecy.HEALTH]
+Explored = Annotated[T, Secrecy.EXPLORED]
 GmOnly = Annotated[T, Secrecy.GM_ONLY]
 
 

@@ -16,7 +16,7 @@ from tracker.engine.maps.grids import Space
 from tracker.engine.maps.terrain import Map
 from tracker.engine.secrecy import GmOnly, Identity, Numbers, Public, Secrecy, blanked
 
-Phase = Literal["preparing", "initiative", "running", "ended"]
+Phase = Literal["preparing", "exploring", "initiative", "running", "ended"]
 Kind = Literal["player", "named", "template"]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_LENGTH)]
 Away = Literal["", "left", "absent", "reserve"]
@@ -105,7 +105,13 @@ class Combatant:
     letter: GmOnly[int] = 0
     slot: Public[int] = 0
     face: Identity[Face] = Face()
+    # The players do not see it. While it is `fogged` that is only for want of a view of it, and not by the GM's word.
     hidden: Public[bool] = False
+    fogged: GmOnly[bool] = False
+    # It takes no turns until its group joins. The GM is offered that when it is seen, unless the offer has been declined.
+    waiting: Public[bool] = False
+    waits_in: GmOnly[str] = ""
+    left_waiting: GmOnly[bool] = False
     secret_numbers: Public[bool] = False
     secret_health: Public[bool] = False
     # What players call it, and what only the GM reads.
@@ -137,6 +143,10 @@ class Combatant:
     def called(self) -> str:
         """How the log and the menus refer to it."""
         return self.name
+
+    @property
+    def is_marked_hidden(self) -> bool:
+        return self.hidden and not self.fogged
 
     @property
     def has_secrets(self) -> bool:
@@ -173,7 +183,7 @@ class Combatant:
 
     @property
     def takes_turns(self) -> bool:
-        return self.able
+        return self.able and not self.waiting
 
     @property
     def rolls_initiative(self) -> bool:
@@ -207,6 +217,8 @@ class Fight(Generic[C_co]):
     # Reserves, the absent, and those who have left.
     offstage: GmOnly[tuple[C_co, ...]] = ()
     map: Public[Map | None] = None
+    # It began with exploring, and so may end without a blow.
+    was_explored: Public[bool] = False
     # The conditions that this turn's start ended, by holder, in case the turn goes to someone else after all.
     just_ended: GmOnly[tuple[tuple[str, Effect], ...]] = ()
     # With alternating sides: who moved last, and the sides in the order that they ran out of combatants this round.
@@ -242,6 +254,10 @@ class Fight(Generic[C_co]):
         return replace(self, offstage=tuple(ours if c.id == changed.id else c for c in self.offstage))
 
     @property
+    def is_only_explored(self) -> bool:
+        return self.was_explored and not self.round
+
+    @property
     def everyone(self) -> tuple[C_co, ...]:
         return self.combatants + self.offstage
 
@@ -271,6 +287,12 @@ class Fight(Generic[C_co]):
             if combatant.away == "reserve":
                 waves.setdefault(combatant.due, []).append(combatant)
         return waves
+
+    def waiting_groups(self) -> dict[str, list[C_co]]:
+        groups: dict[str, list[C_co]] = {}
+        for combatant in sorted((c for c in self.combatants if c.waiting), key=lambda c: c.joined):
+            groups.setdefault(combatant.waits_in, []).append(combatant)
+        return groups
 
     def group_of(self, member: Combatant) -> list[C_co]:
         return [c for c in self.combatants if c.id == member.id or (member.group and c.group == member.group)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic
 
 from tracker.engine.command import Command
+from tracker.engine.looking import look_around
 from tracker.engine.play import Play, Refusal, Refused, Rules, Unanswered
 from tracker.engine.prompts import Answer, Answers, ChoicePrompt, DicePrompt, Prompt
 from tracker.engine.state import C, Combatant, F, Phase
@@ -12,6 +13,7 @@ from tracker.engine.story import Event, Roll, plain
 
 WRONG_PHASE: dict[Phase, str] = {
     "preparing": "The fight has not started yet.",
+    "exploring": "The fight has not started yet.",
     "initiative": "Initiative is still being rolled.",
     "running": "The fight has already started.",
     "ended": "The fight has ended. Undo the ending to play on.",
@@ -68,6 +70,7 @@ def _run(play: Play[F, Any], command: Command) -> Done[F] | Needs | Refused:
         return Refused(WRONG_PHASE[play.fight.phase].replace("fight", rules.nouns.fight))
     try:
         command.run(play)
+        look_around(play)
         rules.step_finished(play)
     except Refusal as stop:
         return stop.refused

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tracker.engine.copying import replace
 from tracker.engine.faces import UNKNOWN_FACE
+from tracker.engine.maps.fog import as_seen
 from tracker.engine.naming import initials
 from tracker.engine.secrecy import Secrecy, blanked
 from tracker.engine.state import AnyFight, C, Combatant, F
@@ -97,7 +98,7 @@ class Viewer:
             # Also for a game that has declared this field again and not classed it.
             offstage=(),
             current=fight.current if fight.current in arrival else None,
-            map=fight.map and blanked(fight.map, Secrecy.GM_ONLY),
+            map=fight.map and blanked(as_seen(fight.map), Secrecy.GM_ONLY),
         ).among_those_present()
 
 

@@ -27,7 +27,7 @@ SLOWEST_BYTES_A_SECOND = 50_000
 LARGE_UPLOADS = 4
 CHUNK_BYTES = 256 * 1024
 _TAKES_FILES = (
-    (re.compile(r"/encounters/\d+/map/"), limits.PICTURE_BYTES, "A picture"),
+    (re.compile(r"/encounters/\d+/map/"), limits.MAP_FILE_BYTES, "A map file"),
     (re.compile(r"/campaigns/\d+/import/"), limits.ROSTER_BYTES, "Roster files"),
     (
         re.compile(r"/characters/\d+/edit/|/campaigns/\d+/(characters|templates)/new/"),
@@ -39,7 +39,7 @@ _TAKES_FILES = (
 _HAS_ID = re.compile(rb"(^|&)id=\w")
 _FEED = "roundkeeper.feed"
 # Raise it, here and in stream.js, when a page's scripts could not work the new markup. A page left open then reloads.
-MARKUP = "3"
+MARKUP = "4"
 _RELOAD = b'id: reload\ndata: <div hx-swap-oob="beforeend:body"><meta http-equiv="refresh" content="0"></div>\n\n'
 
 

@@ -1,6 +1,7 @@
 from tracker.models.campaigns import Campaign, Invitation, Membership, User
 from tracker.models.chronicle import Injury, Note, Recovery, Score, Summary, Tally
 from tracker.models.encounters import Appearance, Encounter, JournalEntry, Picture, Receipt
+from tracker.models.maps import SavedMap
 from tracker.models.roster import Character, WeaponProfile
 from tracker.models.seats import Proposal, Seat
 
@@ -18,6 +19,7 @@ __all__ = [
     "Proposal",
     "Receipt",
     "Recovery",
+    "SavedMap",
     "Score",
     "Seat",
     "Summary",

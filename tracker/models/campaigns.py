@@ -49,6 +49,8 @@ class Campaign(Record):
     foes_hide_health = models.BooleanField(default=False)
     # The display's link is read-only, so it shows the players' QR code only while this is on.
     shows_join_code = models.BooleanField(default=False)
+    # The display closes in on whoever acts, rather than showing all of the map that is explored.
+    display_follows = models.BooleanField(default=False)
     # The fight that the GM is showing. Screens that have no fight of their own follow it.
     on_table = models.ForeignKey("Encounter", null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
 

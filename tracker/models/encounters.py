@@ -14,7 +14,10 @@ from tracker.analysis.amending import EXTRA, is_attack
 from tracker.analysis.report import JournalStep
 from tracker.analysis.steps import Step
 from tracker.engine.documents import Json
+from tracker.engine.looking import SIGHTED
+from tracker.engine.maps.building import unexplored
 from tracker.engine.pending import PENDING, Pending
+from tracker.engine.permissions import Undo
 from tracker.engine.prompts import Answer
 from tracker.engine.state import AnyFight
 from tracker.engine.step import Done
@@ -26,7 +29,7 @@ from tracker.rulesets import GAMES
 from tracker.rulesets.base.rules import Ruleset
 
 # The phases of a fight that is being played.
-LIVE = ("initiative", "running")
+LIVE = ("exploring", "initiative", "running")
 
 
 @lru_cache(maxsize=64)
@@ -48,6 +51,8 @@ class Encounter(Record):
     pending = models.JSONField(null=True, blank=True)
     # The first dice of a roll that someone is still typing, for the table display alone. See `services/typing.py`.
     typing = models.JSONField(null=True, blank=True)
+    # The space that someone last pointed at. It is no step of the fight. See `services/pings.py`.
+    ping = models.JSONField(null=True, blank=True)
     # Dice given for an amendment that has not been accepted yet.
     amendment_dice = models.JSONField(null=True, blank=True)
     # Copied from the head's state, so that a list need not open it.
@@ -100,7 +105,8 @@ class Encounter(Record):
         """The fight as it stood just before it began. A map that came only later is kept."""
         prepared = self.entries.filter(status=JournalEntry.Status.STANDS, turn__startswith="preparing").latest("pk")
         fight = _fight_in(self.campaign.game_key, bytes(prepared.state))
-        return replace(fight, map=fight.map or self.read_fight().map)
+        later = self.read_fight().map
+        return replace(fight, map=fight.map or (later and unexplored(later)))
 
     def withheld_story(self, line_id: str) -> Story | None:
         event = self.event_at(line_id)
@@ -211,6 +217,12 @@ class JournalEntry(models.Model):
     @cached_property
     def action(self) -> Pending:
         return PENDING.unpack(bytes(self.command))
+
+    @cached_property
+    def undoing(self) -> Undo:
+        """What `may` is asked about."""
+        is_a_players = self.actor != "gm"
+        return Undo(self.action, is_a_players and any(e.kind == SIGHTED for e in events_in(bytes(self.events))))
 
 
 def entry_fields(rules: Ruleset[Any, Any], step: Step) -> Json:

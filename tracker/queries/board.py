@@ -21,7 +21,7 @@ from tracker.queries.maps import MapView, with_looks
 from tracker.queries.table import FightView
 from tracker.rulesets.base.game import Game
 
-PHASE_NAMES = {"preparing": "Preparing", "initiative": "Initiative", "ended": "Fight over"}
+PHASE_NAMES = {"preparing": "Preparing", "exploring": "Exploring", "initiative": "Initiative", "ended": "Fight over"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +47,8 @@ class OrderRow:
     group: str = ""
     stem: str = ""
     skip: Button | None = None
+    # It is hidden only because the party has no view of it.
+    fogged: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,7 +116,7 @@ def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
         brief=game.presenter.brief(fight),
         title=encounter.name,
         phase=fight.phase,
-        stage=PHASE_NAMES.get(fight.phase, f"Round {fight.round}").replace("Fight", game.nouns.fight.capitalize()),
+        stage=_stage(game, fight),
         situation=game.presenter.situation(fight, viewer),
         turn=fight.turn,
         current=current.called if current else "",
@@ -132,6 +134,12 @@ def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
     )
 
 
+def _stage(game: Game, fight: AnyFight) -> str:
+    if fight.phase == "ended" and fight.is_only_explored:
+        return "Explored"
+    return PHASE_NAMES.get(fight.phase, f"Round {fight.round}").replace("Fight", game.nouns.fight.capitalize())
+
+
 def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]:
     fight = view.fight
     if not view.tokens:
@@ -142,7 +150,9 @@ def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]
     has_next = fight.phase == "running" and (viewer.gm or fight.current) and not game.rules.is_last_turn(fight)
     upcoming = order.upcoming(fight) if has_next else None
     by_side = order.lists_by_side(fight)
-    combatants = sorted(fight.combatants, key=lambda c: c.side) if by_side else fight.combatants
+    # The GM has those who wait under the order, in their groups.
+    listed = [c for c in fight.combatants if not (c.waiting and viewer.gm)]
+    combatants = sorted(listed, key=lambda c: c.side) if by_side else listed
     headings = {}
     for side in fight.sides if by_side else ():
         if members := [c for c in combatants if c.side == side.id]:
@@ -162,6 +172,7 @@ def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]
             ticked=by_side and c.acted and fight.phase == "running",
             out=not c.able,
             hidden=c.hidden,
+            fogged=c.fogged,
             grouped=viewer.gm and bool(c.group),
             pickable=viewer.gm,
             group="" if by_side else c.group,
@@ -183,7 +194,7 @@ def _skip(fight: AnyFight, member: Combatant) -> Button | None:
 def _row_button(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer) -> Button | None:
     if combatant.holding and combatant.able and fight.phase == "running":
         return Button(label="Step in", request=request_for(StepIn(actor=combatant.id)))
-    if combatant.hidden and viewer.gm and fight.phase != "ended":
+    if combatant.is_marked_hidden and viewer.gm and fight.phase != "ended":
         return Button(label="Reveal", request=request_for(Hide(who=combatant.id, hidden=False)))
     return game.presenter.row_button(fight, combatant, viewer)
 
@@ -198,6 +209,7 @@ def status_of(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer)
     if not viewer.knows_health(combatant) and combatant.able:
         status = Status(tracks=(), tags=(Tag("Health unknown", "muted"), *status.tags))
     tags = (
+        *([Tag("Takes no turns", "muted")] if combatant.waiting else []),
         *([Tag("Holding", "accent")] if combatant.holding else []),
         *(Tag(effect_text(game, fight, effect), "warn") for effect in combatant.effects),
         *([Tag(f"Seen as {alias_of(combatant)}", "muted")] if combatant.alias else []),

@@ -24,6 +24,8 @@ class Display:
     rolling: RollInView | None = None
     # What follows the QR code's address, or None while the GM has it switched off.
     join_query: str | None = None
+    # It closes in on whoever acts, rather than showing all that is explored.
+    follows: bool = False
 
 
 def display_of(table: Table, opened: int | None) -> Display:
@@ -42,6 +44,7 @@ def display_of(table: Table, opened: int | None) -> Display:
         side_fields={side.id: presenter.side_fields(fight, side.id, PLAYERS) for side in screen.board.scores},
         left_out=len(screen.board.rows) - len(rows),
         upcoming=next((c.called for row in rows if row.next and (c := fight.find(row.id))), ""),
+        follows=table.campaign.display_follows,
         rolling=roll_in_view(encounter),
         join_query=join_query,
     )

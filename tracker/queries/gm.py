@@ -19,10 +19,12 @@ from tracker.queries.maps import with_marker
 from tracker.queries.notices import Notice
 from tracker.queries.requests import Asked, requests_at
 from tracker.queries.table import Table
+from tracker.queries.waiting import WaitingGroup, offers, waiting_groups
 from tracker.rulesets.base.game import Game
 
 FORWARD = {
     "preparing": Button(label="Start fight", key="N", request=request_for(Begin())),
+    "exploring": Button(label="Start fight", key="N", request=request_for(Begin())),
     "initiative": Button(label="Roll the rest and start", key="N", request=request_for(Start(), app_dice=True)),
     "running": Button(label="Next turn", key="N", request=request_for(NextTurn())),
 }
@@ -67,6 +69,8 @@ class GmBoard:
     # For the menu.
     turn_tools: tuple[Button, ...] = ()
     is_sample: bool = False
+    groups: tuple[WaitingGroup, ...] = ()
+    display_follows: bool = False
 
     @property
     def link_query(self) -> str:
@@ -83,11 +87,13 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
             board = replace(board, map=with_marker(board.map, fight.map, asked.preview.space, "Asked"))
     if forward and game.rules.is_last_turn(fight):
         forward = replace(forward, label=f"Next turn ends the {game.nouns.fight}")
-    elif forward and fight.phase == "preparing":
+    elif forward and fight.phase in ("preparing", "exploring"):
         forward = replace(forward, label=f"Start {game.nouns.fight}")
     return GmBoard(
         turn_tools=_turn_tools(game, fight),
         is_sample=game.sample is not None and encounter.name == game.sample.encounter,
+        groups=tuple(waiting_groups(game, fight)),
+        display_follows=encounter.campaign.display_follows,
         board=board,
         encounter_id=encounter.pk,
         campaign_id=encounter.campaign_id,
@@ -97,7 +103,7 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
         undo=HistoryStep(head.label, json.dumps({"do": "undo", "entry": head.uid})) if head.parent_id else None,
         redo=next((HistoryStep(label, json.dumps({"do": "redo", "entry": uid})) for label, uid in redoable), None),
         waiting=_waiting(game, fight),
-        notices=gm_notices(table, encounter),
+        notices=(*offers(game, fight), *gm_notices(table, encounter)),
         requests=requests,
         is_unshown=encounter.is_live and encounter != table.shown,
         slug=encounter.slug,
@@ -115,7 +121,7 @@ def _turn_tools(game: Game, fight: AnyFight) -> tuple[Button, ...]:
     if fight.phase == "running":
         label = "Jump to the next round" if game.rules.has_another_round(fight) else "Skip the rest of the last round"
         tools.append(Button(label=label, request=request_for(NextRound(round=fight.round))))
-    if fight.phase != "ended" and game.rules.order(fight).rolled:
+    if fight.phase not in ("exploring", "ended") and game.rules.order(fight).rolled:
         again = SetRerolling(on=not fight.rerolls_initiative)
         tools.append(Button(label="Roll initiative each round", request=request_for(again), pressed=not again.on))
     return tuple(tools)

@@ -2,23 +2,25 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
 from math import ceil, cos, pi, sin
 
 from tracker.controls.actions import Actions, Composer, Tap
 from tracker.controls.draft import DraftFields
+from tracker.controls.parts import request_for
 from tracker.controls.status import Status
-from tracker.engine.maps.grids import Grid, Point, Space
+from tracker.engine.commands.doors import UseDoor, within_reach
+from tracker.engine.maps.grids import Point, Space
+from tracker.engine.maps.segments import point_along
 from tracker.engine.maps.terrain import COVER, WALL, Map
 from tracker.engine.state import AnyFight, Combatant
 from tracker.queries.faces import Token
+from tracker.queries.fog import NO_FOG, FogView, fog_of
+from tracker.queries.shapes import UNIT, area, in_units, outlines, point_of
+from tracker.queries.tiles import Tile, frame_of, tiles_of
 from tracker.rulesets.base.game import Game
-
-# SVG units to a space.
-UNIT = 40
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,13 @@ class Piece:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Ping:
+    id: str
+    space: Space
+    by: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class MapView:
     kind: str
     columns: int
@@ -64,6 +73,9 @@ class MapView:
     pieces: tuple[Piece, ...]
     unplaced: tuple[tuple[str, str], ...]
     markers: tuple[tuple[float, float, str], ...]
+    fog: FogView = NO_FOG
+    pins: tuple[tuple[float, float, Space, str], ...] = ()
+    ping: Ping | None = None
 
     @property
     def squarish(self) -> bool:
@@ -79,6 +91,23 @@ class TerrainView:
     lines: str
     walls: str
     cover: str
+    # The picture's x, y, width and height, if it is aligned.
+    frame: tuple[float, ...] | None = None
+    shows_grid: bool = True
+    # A map with walls or fog has these in place of the three paths above, each with its number.
+    tiles: list[tuple[int, Tile]] | None = None
+    has_picture: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class DoorHandle:
+    """A door that the mover can open or close with a tap."""
+
+    x: float
+    y: float
+    label: str
+    opens: bool
+    request: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,11 +129,7 @@ class Overlay:
     measure: str = ""
     # A small map is drawn large, and its label should not be.
     measure_scale: float = 1
-
-
-def _point(grid: Grid, space: Space, offset: Point = (0, 0)) -> Point:
-    x, y = grid.centre(space)
-    return round((x + offset[0]) * UNIT, 1), round((y + offset[1]) * UNIT, 1)
+    doors: tuple[DoorHandle, ...] = ()
 
 
 def _size(board: Map) -> Point:
@@ -112,18 +137,16 @@ def _size(board: Map) -> Point:
     return round(width * UNIT, 1), round(height * UNIT, 1)
 
 
-def _outline(grid: Grid, spaces: Iterable[Space]) -> str:
-    edges = "".join(f"l{(x2 - x1) * UNIT:.3g} {(y2 - y1) * UNIT:.3g}" for (x1, y1), (x2, y2) in pairwise(grid.corners))
-    return "".join(f"M{x:g} {y:g}{edges}z" for x, y in (_point(grid, space, grid.corners[0]) for space in spaces))
-
-
 @lru_cache(maxsize=64)
 def version_of(board: Map) -> str:
-    return hashlib.blake2b(repr(board).encode(), digest_size=8).hexdigest()
+    """Tiles have versions of their own, so for a map that has them this is of all the rest."""
+    whole = board.kind, board.columns, board.rows, board.picture, board.frame, board.shows_grid
+    details = board.fog == "as-seen" if board.is_drawn else board.terrain
+    return hashlib.blake2b(repr((whole, details)).encode(), digest_size=8).hexdigest()
 
 
 def with_marker(view: MapView, board: Map, space: Space, name: str) -> MapView:
-    return replace(view, markers=(*view.markers, (*_point(board.grid, space), name)))
+    return replace(view, markers=(*view.markers, (*point_of(board.grid, space), name)))
 
 
 def with_looks(view: MapView, tokens: Mapping[str, Token], statuses: Mapping[str, Status]) -> MapView:
@@ -147,20 +170,34 @@ def _dressed(piece: Piece, token: Token, status: Status | None) -> Piece:
     return replace(piece, token=token, bars=tuple(shown), conditions=conditions)
 
 
-def terrain_of(board: Map) -> TerrainView:
+def terrain_of(board: Map, wanted: Collection[int] | None = None) -> TerrainView:
+    """With `wanted`, only the tiles that have those numbers."""
     width, height = _size(board)
-    every_space = ((column, row) for row in range(board.rows) for column in range(board.columns))
-    return TerrainView(
+    view = TerrainView(
         width=width,
         height=height,
-        picture=board.picture,
-        lines=_outline(board.grid, every_space),
-        walls=_outline(board.grid, board.spaces(WALL)),
-        cover=_outline(board.grid, board.spaces(COVER)),
+        # Under fog the players get it tile by tile.
+        picture="" if board.fog == "as-seen" else board.picture,
+        has_picture=bool(board.picture),
+        frame=board.frame and tuple(round(value * UNIT, 2) for value in frame_of(board)),
+        shows_grid=board.shows_grid,
+        lines="",
+        walls="",
+        cover="",
+    )
+    if board.is_drawn:
+        numbered = enumerate(tiles_of(board))
+        return replace(view, tiles=[(n, tile) for n, tile in numbered if tile and (wanted is None or n in wanted)])
+    every_space = ((column, row) for row in range(board.rows) for column in range(board.columns))
+    return replace(
+        view,
+        lines=outlines(board.grid, every_space),
+        walls=outlines(board.grid, board.spaces(WALL)),
+        cover=outlines(board.grid, board.spaces(COVER)),
     )
 
 
-def map_of(game: Game, fight: AnyFight) -> MapView | None:
+def map_of(game: Game, fight: AnyFight, *, for_gm: bool = False) -> MapView | None:
     """`fight` has been redacted to its audience, so even how tokens share a space owes nothing to the unseen."""
     if fight.map is None:
         return None
@@ -172,7 +209,7 @@ def map_of(game: Game, fight: AnyFight) -> MapView | None:
     for space, group in sharing.items():
         for position, c in enumerate(group):
             angle = 2 * pi * position / len(group) - 3 * pi / 4
-            x, y = _point(fight.map.grid, space, (0.3 * cos(angle), 0.3 * sin(angle)) if len(group) > 1 else (0, 0))
+            x, y = point_of(fight.map.grid, space, (0.3 * cos(angle), 0.3 * sin(angle)) if len(group) > 1 else (0, 0))
             piece = Piece(
                 id=c.id,
                 name=f"{c.called}, in reserve until round {c.due}" if c.away else c.called,
@@ -197,10 +234,12 @@ def map_of(game: Game, fight: AnyFight) -> MapView | None:
         width=width,
         height=height,
         version=version_of(fight.map),
+        fog=fog_of(fight.map, for_gm=for_gm),
+        pins=tuple((*point_of(fight.map.grid, pin.at), pin.at, pin.note) for pin in fight.map.pins),
         pieces=tuple(piece for _, piece in sorted(pieces, key=lambda pair: pair[0])),
         unplaced=tuple((c.id, c.called) for c in fight.combatants if not c.at and c.belongs_on_map),
         markers=tuple(
-            (*_point(fight.map.grid, at), name) for at, name in game.presenter.markers(fight) if fight.map.holds(at)
+            (*point_of(fight.map.grid, at), name) for at, name in game.presenter.markers(fight) if fight.map.holds(at)
         ),
     )
 
@@ -231,26 +270,43 @@ def overlay_of(
         onto_tokens = shares_spaces and (not to_place.at or draft.get("place") == to_place.id)
         hint = f"Tap a space to place {to_place.called}"
         return Overlay(mover=to_place.id, placing=True, onto_tokens=onto_tokens, hint=hint)
+    if actor and fight.phase == "exploring":
+        return Overlay(mover=actor.id, hint=f"Tap a space to move {actor.called}", doors=handles(fight, actor))
     if not (actor and actor.at and actions):
         return Overlay(hint="Drag a token to move it")
     grid, composer = fight.map.grid, actions.composer or Composer()
     target = fight.find(composer.targets[0]) if composer.targets and composer.measure else None
     aimed_at = composer.space or (target.at if target else None)
-    start, end = _point(grid, actor.at), _point(grid, aimed_at) if aimed_at else None
+    start, end = point_of(grid, actor.at), point_of(grid, aimed_at) if aimed_at else None
     hint = "Tap a space or a token to move there" if actions.is_moving else "Tap a space to move, a token to target"
     return Overlay(
         mover=actor.id,
         onto_tokens=actions.is_moving,
         level=draft.get("level", ""),
         picking=composer.picks_space,
-        picked=_outline(grid, [composer.space] if composer.space else []),
+        picked=outlines(grid, [composer.space] if composer.space else []),
         hint="Tap a space or a token to aim at it" if composer.picks_space else hint,
-        reach=() if composer.picks_space else tuple(_outline(grid, spaces) for spaces in actions.reach),
+        reach=() if composer.picks_space else tuple(area(grid, spaces) for spaces in actions.reach),
         line=(*start, *end) if end else None,
         middle=_label_point(start, end) if end else (0, 0),
+        doors=handles(fight, actor),
         measure=composer.measure,
         measure_scale=round(min(1, max(fight.map.columns, fight.map.rows, 8) / 14), 2),
     )
+
+
+def handles(fight: AnyFight, actor: Combatant) -> tuple[DoorHandle, ...]:
+    doors, handles = within_reach(fight, actor), []
+    for door in doors:
+        (x, y), opens = map(in_units, point_along(door.line, 0.5)), door.state != "open"
+        label = f"{'Open' if opens else 'Close'} the door"
+        if len(doors) > 1 and fight.map and actor.at:
+            from_x, from_y = point_of(fight.map.grid, actor.at)
+            is_level = abs(x - from_x) > abs(y - from_y)
+            label += (" to the left", " to the right")[x > from_x] if is_level else (" above", " below")[y > from_y]
+        request = request_for(UseDoor(line=door.line, open=opens, actor=actor.id))
+        handles.append(DoorHandle(x=x, y=y, label=label, opens=opens, request=request))
+    return tuple(handles)
 
 
 def _label_point(start: Point, end: Point) -> Point:

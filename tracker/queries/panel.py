@@ -10,7 +10,7 @@ from tracker.controls.parts import Field, request_for
 from tracker.engine.command import Command
 from tracker.engine.commands.flow import NextTurn, RollInitiative
 from tracker.engine.copying import replace
-from tracker.engine.permissions import ActFor, ManageGear, Undo, may
+from tracker.engine.permissions import ActFor, ManageGear, may
 from tracker.engine.state import AnyFight, Combatant
 from tracker.engine.step import Needs, step
 from tracker.engine.story import Story, count
@@ -124,6 +124,11 @@ def seat_panel(
     actor = next((c for c in (fight.find(draft.actor), interrupter, fight.find(fight.current)) if c in own), None)
     if actor is None and own and draft.is_off_turn:
         actor = own[0]
+    if own and fight.phase == "exploring":
+        # Someone who plays several picks one by a tap on its token.
+        tapped, last = draft.selected, draft.actor
+        actor = min(own, key=lambda c: (c.id != tapped, c.id != last, not c.able))
+        draft = presenter.draft_type({"turn": draft.get("turn", ""), **({"actor": actor.id} if own[1:] else {})})
     if view.log.result and draft.sheet == "open" and not draft.action and actor is not interrupter:
         # The next attack's sheet would cover the result of this one. The draft stays, so Undo brings its sheet back.
         listing = presenter.draft_type({**draft, "action": "other"})
@@ -132,7 +137,7 @@ def seat_panel(
     else:
         panel = _panel(encounter, fight, seat, actor, draft, view.log.result, picked)
     is_wanted = actor is not None and (actor is interrupter or draft.sheet == "open" or draft.is_off_turn)
-    may_undo = may(viewer, Undo(encounter.latest.action), fight)
+    may_undo = may(viewer, encounter.latest.undoing, fight)
     equipping = [c for c in own if c.able and fight.phase == "running" and may(viewer, ManageGear(c.id), fight)]
     return SeatPanel(
         **vars(panel),

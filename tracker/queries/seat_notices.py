@@ -32,6 +32,9 @@ def headline(game: Game, fight: AnyFight, board: Board, viewer: Viewer, panel: S
         owed = panel.rolls_owed[0]
         text = "Roll initiative" if board.phase == "initiative" else "Your roll"
         return Notice(text=text, detail=owed.prompt.label, alert=f"{owed.id}:{fight.round}", look="owed")
+    if board.phase == "exploring":
+        is_free = panel is not None and bool(panel.overlay.mover)
+        return Notice(text="Exploring", detail="Move as you like. There are no turns." if is_free else "")
     if board.phase == "initiative":
         return Notice(text="Waiting for initiative")
     if following := next((row for row in board.rows if row.next and viewer.owns(row.id)), None):

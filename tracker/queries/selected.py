@@ -15,6 +15,7 @@ from tracker.engine.story import Span
 from tracker.engine.visibility import GM, alias_of
 from tracker.models import Character, Encounter
 from tracker.queries.board import Card, card_of, effect_text
+from tracker.queries.waiting import waiting_field
 from tracker.rulesets.base.game import Game
 
 SECRETS: tuple[Literal["numbers", "health"], ...] = ("numbers", "health")
@@ -37,6 +38,8 @@ def selected_card(encounter: Encounter, fight: AnyFight, combatant: Combatant) -
         for effect in combatant.effects
     )
     fields = [*game.presenter.overrides(fight, combatant), Field("Order", _ordering(game, fight, combatant))]
+    if combatant.kind != "player":
+        fields.append(waiting_field(game, fight, [combatant]))
     secrets = (
         Chip(label=f"Its {what}", on=on, request=request_for(SetSecret(who=who, what=what, on=not on)), tone="warn")
         for what, on in zip(SECRETS, (combatant.secret_numbers, combatant.secret_health), strict=True)
@@ -53,8 +56,8 @@ def selected_card(encounter: Encounter, fight: AnyFight, combatant: Combatant) -
         buttons=(
             *([Button(label="Place", draft=drafting(place=who))] if fight.map else []),
             Button(
-                label="Reveal" if combatant.hidden else "Hide",
-                request=request_for(Hide(who=who, hidden=not combatant.hidden)),
+                label="Reveal" if combatant.is_marked_hidden else "Hide",
+                request=request_for(Hide(who=who, hidden=not combatant.is_marked_hidden)),
             ),
             Button(label="Remove", request=request_for(Remove(who=who))),
         ),
@@ -66,6 +69,8 @@ def selected_card(encounter: Encounter, fight: AnyFight, combatant: Combatant) -
 def _ordering(game: Game, fight: AnyFight, combatant: Combatant) -> tuple[Part, ...]:
     order, who = game.rules.order(fight), combatant.id
     parts: list[Part] = []
+    if combatant.waiting:
+        return ()
     if order.rolled:
         total = "" if combatant.initiative is None else str(combatant.initiative)
         parts.append(
@@ -77,7 +82,8 @@ def _ordering(game: Game, fight: AnyFight, combatant: Combatant) -> tuple[Part, 
                 numeric=True,
             )
         )
-    listed = [c for c in fight.combatants if c.side == combatant.side or not order.lists_by_side(fight)]
+    in_order = (c for c in fight.combatants if not c.waiting)
+    listed = [c for c in in_order if c.side == combatant.side or not order.lists_by_side(fight)]
     position = listed.index(combatant)
     if position > 0:
         parts.append(

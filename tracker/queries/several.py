@@ -10,6 +10,7 @@ from tracker.engine.commands.roster import Remove
 from tracker.engine.commands.secrets import Hide
 from tracker.engine.commands.several import ForEach
 from tracker.engine.state import AnyFight
+from tracker.queries.waiting import waiting_field
 from tracker.rulesets.base.game import Game
 
 
@@ -42,11 +43,13 @@ def several_card(game: Game, fight: AnyFight, draft: Draft) -> Several:
             Button(label=label, request=request_for(ForEach.of(ids, each))) for label, each in commands.items()
         )
 
-    hiding = not all(c.hidden for c in chosen)
+    hiding = not all(c.is_marked_hidden for c in chosen)
     others: dict[str, Command] = {"Hide" if hiding else "Reveal": Hide(who="", hidden=hiding), "Remove": Remove(who="")}
     fields = {"Wound": game.presenter.wounds_for_several(), "All of them": others} if ids else {}
+    listed = [Field(label, buttons(commands)) for label, commands in fields.items() if commands]
+    listed.append(waiting_field(game, fight, [c for c in chosen if c.kind != "player"]))
     return Several(
         ids=ids,
         names=tuple(c.called for c in chosen),
-        fields=tuple(Field(label, buttons(commands)) for label, commands in fields.items() if commands),
+        fields=tuple(field for field in listed if field.parts),
     )

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ from tracker.models.encounters import LIVE
 from tracker.models.seats import seats_at
 from tracker.queries.faces import Token
 from tracker.queries.log import Log, recent_log
-from tracker.queries.maps import MapView, map_of
+from tracker.queries.maps import MapView, Ping, map_of
 
 T = TypeVar("T")
 
@@ -107,7 +107,8 @@ class Table:
         key = (encounter.pk, None if viewer.gm else confided.union(secretive))
         if key not in self._views:
             fight = viewer.redact(whole)
-            self._views[key] = FightView(
-                fight, map_of(self.campaign.game, fight), recent_log(encounter, for_gm=viewer.gm, own=confided)
-            )
+            board, ping = map_of(self.campaign.game, fight, for_gm=viewer.gm), encounter.ping
+            if board and ping and (viewer.gm or ping["is_public"]):
+                board = replace(board, ping=Ping(id=ping["id"], space=tuple(ping["space"]), by=ping["by"]))
+            self._views[key] = FightView(fight, board, recent_log(encounter, for_gm=viewer.gm, own=confided))
         return self._views[key]

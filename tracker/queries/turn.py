@@ -21,6 +21,7 @@ from tracker.engine.visibility import Viewer
 from tracker.queries.board import Card, card_of
 from tracker.queries.faces import tokens_of
 from tracker.queries.in_progress import Question
+from tracker.queries.maps import handles
 from tracker.rulesets.base.game import Game
 
 
@@ -77,6 +78,9 @@ def turn_of(
         hold = Hold(actor=actor.id)
         button = Button(label="Hold", key="H", request=request_for(hold), why_not=hold.objection(fight, actor))
         actions = replace(actions, buttons=(*actions.buttons, button))
+    # The map has a handle for each, which a screen reader cannot tap.
+    doors = (Button(label=each.label, request=each.request, folded=True) for each in handles(fight, actor))
+    actions = replace(actions, buttons=(*actions.buttons, *doors))
     composer = actions.composer and _for_viewer(fight, actions.composer, draft, viewer)
     command = composer.command if composer else None
     if command and draft.anyway:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tracker.engine.command import Command
+from tracker.engine.commands.exploring import Explore
 from tracker.engine.commands.flow import Begin, Cancelled, Reset
 from tracker.engine.commands.reserves import BringIn, SetAbsent
 from tracker.engine.commands.roster import Refresh
@@ -31,7 +32,7 @@ def filled_in(encounter: Encounter, command: Command) -> Command:
     if isinstance(command, RevealRoll):
         return RevealRoll.of(command.line, encounter.event_at(command.line))
     fight, campaign = encounter.read_fight(), encounter.campaign
-    if isinstance(command, Begin | Refresh):
+    if isinstance(command, Begin | Explore | Refresh):
         recruits = _records_of(campaign, fight.everyone)
         return command.model_copy(update={"recruits": recruits, "settings": campaign.settings})
     if isinstance(command, SetAbsent | BringIn):

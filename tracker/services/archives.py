@@ -19,19 +19,30 @@ from tracker.engine.documents import Unreadable
 from tracker.engine.faces import COLOURS, ICONS
 from tracker.importers.kinds import campaign_folders, files_in, mistaken_for
 from tracker.importers.text import ZIP
-from tracker.models import Appearance, Campaign, Character, Encounter, JournalEntry, Note, Recovery, User, WeaponProfile
+from tracker.models import (
+    Appearance,
+    Campaign,
+    Character,
+    Encounter,
+    JournalEntry,
+    Note,
+    Recovery,
+    SavedMap,
+    User,
+    WeaponProfile,
+)
 from tracker.rulesets import GAMES
 from tracker.services import portraits, roster, staging, summaries, verify
 from tracker.services.progress import Tell, untold
 from tracker.services.writing import Rejected, reading, writing
 
 FORMAT = "roundkeeper-campaign"
-# 2 has faces, which an older release would take for damage.
+# 2 has faces, walls and fog, which an older release would take for damage.
 VERSION = 2
 MOST_ROW_BYTES = 16 * 1024 * 1024
 MOST_UNPACKED_BYTES = 20 * limits.ARCHIVE_BYTES
 # Made afresh by the install that takes the archive in.
-LEFT_OUT = {"typing", "search_name", "may_have_undone", "player_token", "display_token"}
+LEFT_OUT = {"typing", "ping", "search_name", "may_have_undone", "player_token", "display_token"}
 # They point at rows that come later, so they are filled in last.
 FORWARD = {"on_table", "head"}
 NOT_AN_ARCHIVE = "That file is not a Roundkeeper campaign archive, or it is damaged."
@@ -46,6 +57,8 @@ class Section:
     model: Any
     # The lookup from a row to its campaign.
     owner: str
+    # An archive of an earlier version lacks it.
+    optional: bool = False
 
     @property
     def fields(self) -> list[Any]:
@@ -63,6 +76,7 @@ SECTIONS = (
     Section("carried", Character.weapons.through, "character__campaign"),
     Section("recoveries", Recovery, "character__campaign"),
     Section("notes", Note, "campaign"),
+    Section("maps", SavedMap, "campaign", optional=True),
     Section("encounters", Encounter, "campaign"),
     Section("steps", JournalEntry, "encounter__campaign"),
     Section("appearances", Appearance, "encounter__campaign"),
@@ -184,7 +198,8 @@ class _Arrival:
         with staging.unseen(campaign):
             self._saved(campaign, links)
             for section in SECTIONS[1:]:
-                self._take_rows(section)
+                if f"{section.name}.jsonl" in self.files:
+                    self._take_rows(section)
             for batch in staging.batches(self.unfinished):
                 changes = [
                     (model.objects.filter(pk=pk), f.attname, _read(f, value, self.keys))
@@ -208,7 +223,8 @@ class _Arrival:
             raise Rejected(NOT_AN_ARCHIVE)
         if manifest["version"] > VERSION:
             raise Rejected("This archive was made by a newer Roundkeeper. Update Roundkeeper to import it.")
-        if missing := [name for section in SECTIONS if (name := f"{section.name}.jsonl") not in self.files]:
+        needed = (f"{section.name}.jsonl" for section in SECTIONS if not section.optional)
+        if missing := [name for name in needed if name not in self.files]:
             raise Rejected(f"The archive lacks {', '.join(missing)}. Zip all of its files again, or use the original.")
 
     def _batches(self, section: Section) -> Iterator[list[tuple[Any, Links]]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tracker.engine.command import Command
+from tracker.engine.commands.exploring import Wait
 from tracker.engine.commands.flow import Begin, Start
 from tracker.engine.commands.mapping import Move, SetMap
 from tracker.engine.commands.ordering import SetInitiative
@@ -13,7 +14,7 @@ from tracker.models import Campaign, Encounter, User
 from tracker.models.records import new_id
 from tracker.rulesets.base.content import Sample
 from tracker.rulesets.base.game import Game
-from tracker.services import approvals, play, portraits, roster, staging
+from tracker.services import approvals, maps, play, portraits, roster, staging
 from tracker.services.bulk import Carried, Records, add_carried
 from tracker.services.encounters import Pick, create_encounter
 from tracker.services.requests import Reply
@@ -48,7 +49,7 @@ def update_campaign(campaign: Campaign, *, name: str, notes: str, settings: Any,
 
 
 def duplicate_campaign(original: Campaign, gm: User) -> Campaign:
-    """Copies the settings, characters, portraits and weapons. Fights, seats and links stay with the original."""
+    """Copies the settings, characters, portraits, weapons and library of maps. Fights, seats and links stay with the original."""
     with reading():
         weapons, characters = ({r.pk: r for r in kind.all()} for kind in (original.weapons, original.characters))
         rows = Carried.objects.filter(character__campaign=original).order_by("pk")
@@ -60,6 +61,7 @@ def duplicate_campaign(original: Campaign, gm: User) -> Campaign:
         for records in (weapons, characters):
             _copy_into(copy, list(records.values()))
         portraits.copy_worn(original, copy)
+        maps.copy_library(original, copy)
         for batch in staging.batches(carried, 10 * staging.BATCH_ROWS):
             pairs = [(characters[who].pk, weapons[what].pk) for who, what in batch]
             with writing():
@@ -107,3 +109,5 @@ def _sample_layout(sample: Sample, fight: AnyFight) -> Iterator[Command]:
         yield from (Move(actor=id, to=space) for id, space in zip(ids, entry.spaces, strict=False))
         yield from (SetInitiative(who=id, total=total) for id, total in zip(ids, entry.initiatives, strict=False))
         yield from (HoldBack(who=id, due=entry.due) for id in ids if entry.due)
+        if entry.waits_in:
+            yield Wait(members=tuple(ids), name=entry.waits_in)

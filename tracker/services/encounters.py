@@ -1,19 +1,23 @@
 """Making encounters, and bringing the campaign's characters into them."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import count
 
+from tracker.engine import limits
+from tracker.engine.commands.exploring import Explore, carried_on
 from tracker.engine.commands.roster import Add, Arrival
 from tracker.engine.pending import Pending
 from tracker.engine.state import AnyFight, CharacterSnapshot, is_foe
 from tracker.engine.step import Done
 from tracker.engine.visibility import UNKNOWN
-from tracker.models import Campaign, Character, Encounter
+from tracker.models import Campaign, Character, Encounter, SavedMap
 from tracker.models.records import new_id
 from tracker.services import journal, play
 from tracker.services.requests import Reply
-from tracker.services.roster import copy_name
+from tracker.services.roster import copy_name, free_name
 from tracker.services.writing import Rejected, writing
 
 
@@ -41,11 +45,55 @@ def create_encounter(campaign: Campaign, name: str, picks: Iterable[Pick] = (), 
     return encounter
 
 
+def create_on_map(saved: SavedMap) -> Encounter:
+    """With the player characters who are fit to fight, as a new one starts with."""
+    campaign, game = saved.campaign, saved.campaign.game
+    party = campaign.characters.filter(kind=Character.Kind.PLAYER, archived=False)[: limits.COMBATANTS]
+    picks = [
+        Pick(each, "a")
+        for each in party
+        if game.presenter.fit_to_fight(game.rules.condition_format.load(each.condition))
+    ]
+    with writing():
+        fight = replace(game.rules.new_fight(campaign.settings), map=saved.read())
+        encounter = _open(campaign, fight, name=free_name(saved.name, campaign.encounters.all()))
+        if picks:
+            add_combatants(encounter, picks, new_id())
+    return encounter
+
+
 def clone_encounter(original: Encounter) -> Encounter:
     """A copy of the encounter as it was prepared, with none of its play."""
     with writing():
         name = copy_name(original.name, original.campaign.encounters.all())
         return _open(original.campaign, original.read_prepared_fight(), name=name, notes=original.notes)
+
+
+def go_on_exploring(ended: Encounter) -> Encounter:
+    """The next encounter on the same map. Each fight keeps its own ending, report and place in the journal."""
+    campaign = ended.campaign
+    with writing(campaign.pk):
+        ended.refresh_from_db()
+        fight, last_step = ended.read_fight(), ended.latest.parent
+        if not (fight.phase == "ended" and fight.map and last_step):
+            raise Rejected(f"Exploring goes on only from a {campaign.game.nouns.fight} on a map that has ended.")
+        # A second press, from any tab, finds the one that the first made.
+        mark = f"after-{ended.latest.uid}"
+        if made := campaign.encounters.filter(receipts__request_id=mark).first():
+            return made
+        rules = campaign.game.rules
+        # The ending gets some of them back on their feet.
+        fallen = {c.id for c in rules.fight_format.unpack(bytes(last_step.state)).combatants if not c.able}
+        name = _next_name(ended)
+        encounter = _open(campaign, carried_on(rules, fight, fallen, campaign.settings), name=name, notes=ended.notes)
+        play.run(encounter, Explore(), mark)
+        return encounter
+
+
+def _next_name(encounter: Encounter) -> str:
+    stem = re.sub(r", part [0-9]+$", "", encounter.name)[: limits.NAME_LENGTH - len(", part 999")]
+    taken = set(encounter.campaign.encounters.filter(name__startswith=stem).values_list("name", flat=True))
+    return next(name for number in count(2) if (name := f"{stem}, part {number}") not in taken)
 
 
 def _arrival(campaign: Campaign, pick: Pick) -> Arrival:
@@ -77,9 +125,10 @@ def add_combatants(
     roll_initiative: bool = False,
     grouped: bool = False,
     due: int | None = None,
+    waits_in: str = "",
 ) -> None:
     arrivals = tuple(_arrival(encounter.campaign, pick) for pick in picks)
-    command = Add(arrivals=arrivals, roll_initiative=roll_initiative, grouped=grouped, due=due)
+    command = Add(arrivals=arrivals, roll_initiative=roll_initiative, grouped=grouped, due=due, waits_in=waits_in)
     with writing(encounter.campaign_id, announce=False):
         records = {arrival.recruit.record_id for arrival in arrivals}
         if encounter.campaign.characters.filter(pk__in=records).count() < len(records):

@@ -114,6 +114,8 @@ def _standing(fight: AnyFight) -> str:
     match fight.phase:
         case "preparing":
             return "being prepared"
+        case "exploring":
+            return "exploring"
         case "initiative":
             return "rolling initiative"
         case "running":

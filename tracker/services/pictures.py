@@ -1,5 +1,6 @@
 """Reading an uploaded picture, and writing it as it is stored."""
 
+import re
 import warnings
 from collections.abc import Callable
 from io import BytesIO
@@ -13,6 +14,7 @@ from tracker.services.writing import Rejected
 
 STRIP_ROWS = 64
 
+Picture = Image.Image
 Size = tuple[int, int]
 
 
@@ -32,11 +34,35 @@ def upright(upload: IO[bytes], longest_edge: int) -> Image.Image:
     return picture
 
 
-def as_webp(picture: Image.Image) -> bytes:
+def from_map_file(content: bytes, longest_edge: int) -> Image.Image:
+    """Map makers export up to 256 pixels a space. libvips shrinks that as it reads, where Pillow would hold all of it."""
+    # Imported here so that the start is no slower.
+    import pyvips  # type: ignore[import-untyped]
+
+    damaged = Rejected("The picture in that map file is not a PNG, JPEG or WebP, or it is damaged.")
+    # It would read many other formats too.
+    if not re.match(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP", content[:12], re.DOTALL):
+        raise damaged
+    pyvips.cache_set_max(0)
+    try:
+        whole = pyvips.Image.new_from_buffer(content, "", access="sequential")
+        if whole.width * whole.height > limits.MAP_FILE_PIXELS:
+            most, size = limits.MAP_FILE_PIXELS // 1_000_000, f"{whole.width:,} × {whole.height:,}"
+            advice = "Export it with fewer pixels to a space."
+            raise Rejected(f"A map file’s picture can have {most} million pixels at most, and this is {size}. {advice}")
+        strictly = {"size": "down", "option_string": "fail_on=truncated"}
+        small = pyvips.Image.thumbnail_buffer(content, longest_edge, **strictly).colourspace("srgb")
+        mode = "RGBA" if small.hasalpha() else "RGB"
+        return Image.frombytes(mode, (small.width, small.height), small.write_to_memory())
+    except (pyvips.Error, ValueError) as error:
+        raise damaged from error
+
+
+def as_webp(picture: Image.Image, *, exact: bool = False) -> bytes:
     """The pixels alone. Metadata, and anything else riding in the file, is left behind."""
     picture.info.clear()
     output = BytesIO()
-    picture.save(output, "WEBP", quality=82, method=2)
+    picture.save(output, "WEBP", quality=20 if exact else 82, method=2, lossless=exact)
     return output.getvalue()
 
 

@@ -13,7 +13,7 @@ from tracker.engine.commands.flow import End, RollInitiative
 from tracker.engine.complaints import complaint
 from tracker.engine.documents import Json
 from tracker.engine.pending import Pending
-from tracker.engine.permissions import RunTheFight, Undo
+from tracker.engine.permissions import RunTheFight
 from tracker.engine.prompts import Answer
 from tracker.models import Encounter
 from tracker.services import amendments, approvals, journal, summaries
@@ -101,8 +101,10 @@ def _dispatch(runner: ActionRunner, request: Request) -> None:
         case "answer" | "take-back" | "insist" | "cancel":
             runner.resume(request)
         case "undo":
-            only_own = "You can undo only your own last step, and only if the app rolled no dice in it."
-            actor.require(Undo(encounter.latest.action), fight, only_own)
+            only_own = (
+                "You can undo only your own last step, and only if the app rolled no dice in it and it showed no foe."
+            )
+            actor.require(encounter.latest.undoing, fight, only_own)
             journal.undo(encounter, request.entry)
         case _:
             actor.require(RunTheFight(), fight)

@@ -19,6 +19,7 @@ from tracker.models import (
     Picture,
     Receipt,
     Recovery,
+    SavedMap,
     User,
     WeaponProfile,
 )
@@ -41,6 +42,7 @@ _CONTENTS: tuple[tuple[Any, str], ...] = (
     (Encounter, "campaign"),
     (Picture, "campaign"),
     (Note, "campaign"),
+    (SavedMap, "campaign"),
     (Recovery, "character__campaign"),
     (Character.weapons.through, "character__campaign"),
     (Character, "campaign"),

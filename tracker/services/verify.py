@@ -7,6 +7,7 @@ from django.db import connection
 
 from tracker.analysis.report import REPORT
 from tracker.engine.documents import Format, Unreadable
+from tracker.engine.maps.terrain import MAP
 from tracker.engine.pending import PENDING
 from tracker.engine.story import EVENTS
 from tracker.models import Campaign, Encounter, JournalEntry, Summary
@@ -34,6 +35,8 @@ def problems_in(campaign: Campaign, tell: Tell = untold) -> Iterator[str]:
     for character in campaign.characters.all():
         yield from _reading(f"“{campaign}”, {character}", rules.sheet_format.load, character.sheet)
         yield from _reading(f"“{campaign}”, {character}", rules.condition_format.load, character.condition)
+    for saved in campaign.maps.iterator(10):
+        yield from _reading(f"“{campaign}”, the map “{saved}”", MAP.load, saved.document)
     fights = campaign.encounters.values_list("pk", flat=True)
     for number, pk in enumerate(fights):
         tell(number / len(fights))

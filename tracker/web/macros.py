@@ -17,6 +17,8 @@ from jinja2.lexer import Token, TokenStream
 from markupsafe import Markup, escape
 
 from tracker.controls.parts import request_for
+from tracker.engine import limits
+from tracker.engine.commands.exploring import Explore
 from tracker.engine.commands.flow import Reset
 from tracker.engine.story import Chance, Line, count
 from tracker.live.boards import PART, REGION
@@ -35,6 +37,7 @@ HTMX_CONFIG = json.dumps(
     }
 )
 # By a page's script: the modules that it needs, so that the browser can ask for them all at once.
+_MAP = ("map-grid", "map-view", "map-terrain")
 _PLAYING = (
     "board",
     "requests",
@@ -44,14 +47,15 @@ _PLAYING = (
     "dice",
     "typing",
     "keys",
-    "map-view",
+    *_MAP,
     "map-play",
+    "map-tools",
     "terms",
 )
 IMPORTED_BY = {
-    "gm": (*_PLAYING, "dialogs", "lineup", "order", "column", "hints", "reorder", "uploads"),
+    "gm": (*_PLAYING, "dialogs", "lineup", "order", "column", "hints", "reorder", "uploads", "map-build", "map-setup"),
     "seat": (*_PLAYING, "alerts", "cards", "order"),
-    "table": ("board", "requests", "notice", "working", "map-view"),
+    "table": ("board", "requests", "notice", "working", *_MAP),
 }
 
 # The macros that draw one hashable value and nothing else, by their file. Most of a board is unchanged by a step.
@@ -194,5 +198,7 @@ environment.globals.update(
     HTMX_CONFIG=HTMX_CONFIG,
     IMPORTED_BY=IMPORTED_BY,
     NO_OVERLAY=Overlay(),
+    PIN_NOTE_LENGTH=limits.PIN_NOTE_LENGTH,
+    EXPLORE=request_for(Explore()),
     RESET=request_for(Reset()),
 )

@@ -10,7 +10,7 @@ _EVERY_PAGE = ("tokens", "parts", "faces", "sheets", "games/flashpoint")
 SEAT_STYLES = (*_EVERY_PAGE, "order", "seat", "map", "actions", "seat-actions")
 STYLES = {
     "seat": SEAT_STYLES,
-    "gm": (*_EVERY_PAGE, "forms", "pickers", "order", "actions", "map", "gm", "dock"),
+    "gm": (*_EVERY_PAGE, "forms", "pickers", "order", "actions", "map", "gm", "dock", "map-tools"),
     "table": (*_EVERY_PAGE, "order", "map", "table"),
     "records": (*_EVERY_PAGE, "forms", "pickers", "records", "chronicle", "analysis"),
 }

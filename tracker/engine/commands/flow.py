@@ -7,7 +7,7 @@ from tracker.engine.commands.roster import take_records
 from tracker.engine.copying import replace
 from tracker.engine.documents import Frozen, Json
 from tracker.engine.play import AnyPlay
-from tracker.engine.state import AnyFight, CharacterSnapshot, Phase
+from tracker.engine.state import AnyFight, CharacterSnapshot, Combatant, Phase
 from tracker.engine.story import Event, Roll, Span, Story
 from tracker.engine.turns.initiative import initiative_of, unrolled
 from tracker.engine.turns.rounds import finish
@@ -16,7 +16,7 @@ from tracker.engine.turns.rounds import finish
 class Begin(Command):
     """Puts the fight on the table. The server fills in the records as they stand now, however long ago it was made."""
 
-    phases: ClassVar[tuple[Phase, ...]] = ("preparing",)
+    phases: ClassVar[tuple[Phase, ...]] = ("preparing", "exploring")
     kind: Literal["begin"] = "begin"
     recruits: tuple[CharacterSnapshot, ...] = ()
     settings: Json | None = None
@@ -26,10 +26,23 @@ class Begin(Command):
             play.refuse("Add at least one combatant first.")
         play.label = f"starting the {play.rules.nouns.fight}"
         take_records(play, self.recruits, self.settings)
-        if play.rules.order(play.fight).rolled:
-            play.fight = replace(play.fight, phase="initiative")
-        else:
-            _first_round(play)
+        if play.fight.phase == "exploring":
+            for members in play.fight.waiting_groups().values():
+                if any(not c.hidden for c in members) and not any(c.left_waiting for c in members):
+                    stop_waiting(play, members)
+        begin_fighting(play)
+
+
+def stop_waiting(play: AnyPlay, members: list[Combatant]) -> None:
+    for combatant in members:
+        play.put(replace(combatant, waiting=False, waits_in="", left_waiting=False))
+
+
+def begin_fighting(play: AnyPlay) -> None:
+    if play.rules.order(play.fight).rolled:
+        play.fight = replace(play.fight, phase="initiative")
+    else:
+        _first_round(play)
 
 
 class RollInitiative(Command):
@@ -93,7 +106,7 @@ class NextTurn(Command):
 class Cancelled(Command):
     """Records that an action was dropped after its app dice had been seen."""
 
-    phases: ClassVar[tuple[Phase, ...]] = ("preparing", "initiative", "running", "ended")
+    phases: ClassVar[tuple[Phase, ...]] = (*Command.phases, "ended")
     internal: ClassVar[bool] = True
     kind: Literal["cancelled"] = "cancelled"
     action: str
@@ -141,7 +154,7 @@ class Amended(Recalled, Command):
 class Reset(Command):
     """Goes back to the fight as it was prepared. The server fills that in."""
 
-    phases: ClassVar[tuple[Phase, ...]] = ("initiative", "running", "ended")
+    phases: ClassVar[tuple[Phase, ...]] = ("exploring", "initiative", "running", "ended")
     kind: Literal["reset"] = "reset"
     prepared: Json = {}
 
@@ -152,14 +165,16 @@ class Reset(Command):
 
 
 class End(Command):
-    phases: ClassVar[tuple[Phase, ...]] = ("initiative", "running")
+    phases: ClassVar[tuple[Phase, ...]] = ("exploring", "initiative", "running")
     kind: Literal["end"] = "end"
     records_kept: tuple[str, ...] = ()
     fates_shared: tuple[str, ...] = ()
 
     def run(self, play: AnyPlay) -> None:
         play.fight = replace(play.fight, records_kept=self.records_kept, fates_shared=self.fates_shared)
-        play.label = f"ending the {play.rules.nouns.fight}"
+        play.label = (
+            "the end of exploring" if play.fight.phase == "exploring" else f"ending the {play.rules.nouns.fight}"
+        )
         finish(play)
 
 

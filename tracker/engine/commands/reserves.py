@@ -7,6 +7,7 @@ from pydantic import Field
 from tracker.engine import limits
 from tracker.engine.command import Command
 from tracker.engine.copying import replace
+from tracker.engine.looking import look_around
 from tracker.engine.play import AnyPlay
 from tracker.engine.state import Away, CharacterSnapshot, Combatant, Phase
 from tracker.engine.turns.initiative import initiative_of, unrolled
@@ -59,13 +60,15 @@ def enter(play: AnyPlay, combatant: Combatant) -> None:
 
 
 def announce(play: AnyPlay, ids: list[str], *, roll_initiative: bool) -> None:
+    look_around(play, quietly=True)
     play.settle_names()
     if play.fight.phase == "preparing":
         return
     arrived = [play.get(id) for id in ids]
     for combatant in arrived:
-        play.say("joined", combatant, f" joins the {play.rules.nouns.fight}.")
-    if roll_initiative and play.rules.order(play.fight).rolled:
+        is_fighting = play.fight.phase != "exploring" and not combatant.waiting
+        play.say("joined", combatant, f" joins the {play.rules.nouns.fight}." if is_fighting else " arrives.")
+    if roll_initiative and play.fight.phase != "exploring" and play.rules.order(play.fight).rolled:
         initiative_of(play).roll(play, unrolled(arrived))
 
 

@@ -38,6 +38,8 @@ class Add(Command):
     grouped: bool = False
     # The round that they are due, if they wait in reserve.
     due: int | None = Field(default=None, ge=1, le=limits.ROUNDS)
+    # The name of the group in which they wait, taking no turns.
+    waits_in: str = Field(default="", max_length=limits.NAME_LENGTH)
 
     def run(self, play: AnyPlay) -> None:
         number, nouns = sum(len(arrival.ids) for arrival in self.arrivals), play.rules.nouns
@@ -50,6 +52,8 @@ class Add(Command):
             _require_side(play, arrival.side)
             for id in arrival.ids:
                 combatant = self._new_combatant(play, arrival, id)
+                if self.waits_in and not self.due and combatant.kind != "player":
+                    combatant = replace(combatant, waiting=True, waits_in=self.waits_in, initiative=None)
                 ids.append(combatant.id)
                 if self.due:
                     others = tuple(c for c in play.fight.offstage if c.id != combatant.id)
@@ -69,7 +73,8 @@ class Add(Command):
             play.refuse(f"{recruit.name} is already in this {play.rules.nouns.fight}.")
         if known:
             # It brings back the wounds that it left with, and no second turn in the same round.
-            return replace(as_recorded(play, known, (recruit,)), side=arrival.side, hidden=arrival.hidden, slot=0)
+            back = as_recorded(play, known, (recruit,))
+            return replace(back, side=arrival.side, hidden=arrival.hidden, fogged=False, slot=0)
         return play.rules.new_combatant(
             recruit,
             id=id,

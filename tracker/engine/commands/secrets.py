@@ -4,6 +4,7 @@ from typing import ClassVar, Literal, Self
 
 from tracker.engine.command import Command
 from tracker.engine.copying import replace
+from tracker.engine.looking import look_around
 from tracker.engine.play import AnyPlay
 from tracker.engine.state import Phase
 from tracker.engine.story import Event, Span, Story
@@ -17,11 +18,14 @@ class Hide(Command):
     hidden: bool
 
     def run(self, play: AnyPlay) -> None:
-        play.put(replace(play.get(self.who), hidden=self.hidden))
+        play.put(replace(play.get(self.who), hidden=self.hidden, fogged=False))
+        look_around(play, quietly=True)
         play.settle_names()
         combatant = play.get(self.who)
         play.label = f"{'hiding' if self.hidden else 'revealing'} {combatant.called}"
         words = " is hidden from the players." if self.hidden else " appears."
+        if combatant.fogged:
+            words = " is no longer hidden, and will appear when it comes into sight."
         play.say("hidden" if self.hidden else "revealed", combatant, words, private=play.fight.phase == "preparing")
 
 

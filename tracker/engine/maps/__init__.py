@@ -1,1 +1,1 @@
-"""Grids and terrain."""
+"""Grids, terrain, walls, sight and fog."""

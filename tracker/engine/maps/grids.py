@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from functools import lru_cache
-from math import floor, sqrt
+from math import dist, floor, sqrt
 from typing import Literal
 
 # Column and row, from the top left.
 Space = tuple[int, int]
 Point = tuple[float, float]
-GridKind = Literal["square", "hex"]
+GridKind = Literal["square", "hex", "flat-hex"]
 
 # A line that runs exactly between two spaces is tried a hair to each side.
 NUDGES = (1e-6, -1e-6)
@@ -34,6 +34,15 @@ class Grid(ABC):
     def neighbours(self, space: Space) -> tuple[Space, ...]:
         return _neighbours(self, space)
 
+    def around(self, point: Point) -> list[Space]:
+        """Every space whose centre is within one and a half spaces of the point, and some more."""
+        (left, top), (right, bottom) = self.centre((0, 0)), self.centre((2, 2))
+        column, row = round(2 * (point[0] - left) / (right - left)), round(2 * (point[1] - top) / (bottom - top))
+        return [(column + across, row + down) for down in range(-2, 3) for across in range(-2, 3)]
+
+    def space_at(self, point: Point) -> Space:
+        return min(self.around(point), key=lambda space: dist(self.centre(space), point))
+
     def flanks(self, a: Space, b: Space) -> tuple[Space, ...]:
         """The spaces that a step between two neighbours squeezes past. Only a diagonal has any."""
         return ()
@@ -55,6 +64,9 @@ class Squares(Grid):
 
     def size(self, columns: int, rows: int) -> Point:
         return columns, rows
+
+    def space_at(self, point: Point) -> Space:
+        return floor(point[0]), floor(point[1])
 
     def flanks(self, a: Space, b: Space) -> tuple[Space, ...]:
         return ((a[0], b[1]), (b[0], a[1])) if a[0] != b[0] and a[1] != b[1] else ()
@@ -93,7 +105,26 @@ class Hexes(Grid):
         return rounded[0] + rounded[1] // 2, rounded[1]
 
 
-@lru_cache(maxsize=8192)
+class FlatHexes(Grid):
+    """`Hexes` with columns and rows swapped: flat on top, with odd columns set half a space lower."""
+
+    _pointed = Hexes()
+    corners = tuple((y, x) for x, y in Hexes.corners)
+
+    def distance(self, a: Space, b: Space) -> int:
+        return self._pointed.distance(a[::-1], b[::-1])
+
+    def centre(self, space: Space) -> Point:
+        return self._pointed.centre(space[::-1])[::-1]
+
+    def size(self, columns: int, rows: int) -> Point:
+        return self._pointed.size(rows, columns)[::-1]
+
+    def _between(self, a: Space, b: Space, share: float, nudge: float) -> Space:
+        return self._pointed._between(a[::-1], b[::-1], share, nudge)[::-1]
+
+
+@lru_cache(maxsize=16384)
 def _neighbours(grid: Grid, space: Space) -> tuple[Space, ...]:
     around = ((space[0] + across, space[1] + down) for down in (-1, 0, 1) for across in (-1, 0, 1))
     return tuple(other for other in around if grid.distance(space, other) == 1)
@@ -104,4 +135,4 @@ def _cube(space: Space) -> tuple[int, int, int]:
     return slant, space[1], -slant - space[1]
 
 
-GRIDS: dict[GridKind, Grid] = {"square": Squares(), "hex": Hexes()}
+GRIDS: dict[GridKind, Grid] = {"square": Squares(), "hex": Hexes(), "flat-hex": FlatHexes()}

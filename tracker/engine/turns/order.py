@@ -27,7 +27,7 @@ class TurnOrder(ABC):
         return combatant.takes_turns and (combatant.initiative is not None or not self.rolled)
 
     def lists_by_side(self, fight: AnyFight) -> bool:
-        return not self.rolled or fight.phase == "preparing"
+        return not self.rolled or fight.phase in ("preparing", "exploring")
 
     def advance(self, play: AnyPlay) -> None:
         end_turn(play)

@@ -12,7 +12,8 @@ from tracker.engine.story import Span, Story
 def finish(play: AnyPlay) -> None:
     play.rules.fight_ending(play)
     play.fight = replace(play.fight, phase="ended", current=None)
-    play.tell("ended", lambda _: Story(title=(Span(f"The {play.rules.nouns.fight} is over"),), heading=True))
+    words = "Exploring is over" if play.fight.is_only_explored else f"The {play.rules.nouns.fight} is over"
+    play.tell("ended", lambda _: Story(title=(Span(words),), heading=True))
 
 
 def start_round(play: AnyPlay) -> None:

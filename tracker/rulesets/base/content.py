@@ -66,6 +66,8 @@ class SampleEntry:
     initiatives: tuple[int, ...] = ()
     # The round that it is due, if it waits in reserve.
     due: int | None = None
+    # The name of its group, if it waits on the map.
+    waits_in: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -75,7 +75,10 @@ class Presenter(ABC, Generic[F, C]):
 
         `fight` is as it stood before any aftermath.
         """
-        members = {s.id: [c for c in (*fight.combatants, *fight.departed) if c.side == s.id] for s in fight.sides}
+        if fight.is_only_explored:
+            return Result(text="Explored, with no fight", winner="", scores={})
+        fighters = [c for c in (*fight.combatants, *fight.departed) if not c.waiting]
+        members = {s.id: [c for c in fighters if c.side == s.id] for s in fight.sides}
         standing = {side: sum(c.able and not c.away for c in group) for side, group in members.items() if group}
         left = [side for side, number in standing.items() if number]
         counts = ", ".join(f"{fight.side_name(s)} {number} of {len(members[s])}" for s, number in standing.items())
@@ -124,7 +127,7 @@ class Presenter(ABC, Generic[F, C]):
         return ""
 
     def verdict(self, fight: F) -> str:
-        return "The fight is over"
+        return "Exploring is over" if fight.is_only_explored else "The fight is over"
 
     def row_button(self, fight: F, combatant: C, viewer: Viewer) -> Button | None:
         return None

@@ -4,7 +4,20 @@ from functools import cached_property
 from typing import Any, Generic
 
 from tracker.engine.command import Command
-from tracker.engine.commands import conditions, flow, mapping, ordering, reserves, roster, secrets, several, skipping
+from tracker.engine.commands import (
+    building,
+    conditions,
+    doors,
+    exploring,
+    flow,
+    mapping,
+    ordering,
+    reserves,
+    roster,
+    secrets,
+    several,
+    skipping,
+)
 from tracker.engine.copying import replace
 from tracker.engine.documents import Format, Frozen, Json
 from tracker.engine.maps.grids import Space
@@ -51,12 +64,23 @@ class Ruleset(Generic[F, C]):
     keeps_standings = False
     # Several combatants can stand in one space of the map.
     shares_spaces = False
+    # The players are one party, which can explore a map, in fog, while foes wait on it.
+    explores = True
     # A new campaign keeps its foes' numbers from the players.
     hides_foes_numbers = False
 
     def new_fight(self, settings: Json) -> F:
         sides = tuple(Side(id, name) for id, name in zip(SIDE_IDS, self.side_names, strict=False))
         return self.fight_format.shape(sides=sides, settings=self.settings_format.load(settings))
+
+    def next_fight(self, ended: F, settings: Json) -> F:
+        """In the same place, with nobody in it yet."""
+        fresh = self.new_fight(settings)
+        return replace(fresh, sides=ended.sides, map=ended.map, rerolls_initiative=ended.rerolls_initiative)
+
+    def after_a_fight(self, combatant: C) -> C:
+        """As it goes on exploring, without whatever lasts only for a turn or two."""
+        return combatant
 
     def parse(self, data: Json) -> Command:
         """Raises ValueError for an unknown or malformed command."""
@@ -67,11 +91,9 @@ class Ruleset(Generic[F, C]):
 
     @cached_property
     def command_types(self) -> dict[str, type[Command]]:
-        shared = (
-            command
-            for module in (roster, flow, ordering, reserves, conditions, mapping, secrets, several, skipping)
-            for command in module.COMMANDS
-        )
+        of_the_map = (mapping, building, doors, exploring)
+        modules = (roster, flow, ordering, reserves, conditions, secrets, several, skipping, *of_the_map)
+        shared = (command for module in modules for command in module.COMMANDS)
         return {command.model_fields["kind"].default: command for command in (*shared, *self.commands)}
 
     def load_weapons(self, snapshots: tuple[WeaponSnapshot, ...]) -> tuple[Weapon[Any], ...]:

@@ -93,7 +93,9 @@ class BeyondAnalyst(Analyst[BeyondFight, Fighter]):
         "A side wins when nobody else is standing or still to arrive.",
         "A player character dies if their dying clock runs out during the fight, or if they are dying when their side loses.",
     )
-    left_out = "the map, moving, hiding, Aim, Assist, Recover, Stabilise, Edges, retreat and surrender"
+    left_out = (
+        "the map, groups that wait on it, moving, hiding, Aim, Assist, Recover, Stabilise, Edges, retreat and surrender"
+    )
     loss_names = ("Goes Down", "Dies")
     most_rounds = 30
 

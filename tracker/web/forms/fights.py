@@ -81,6 +81,10 @@ class LineupForm(CommandForm):
             self.fields["due"] = forms.IntegerField(
                 label="Keep in reserve until round", required=False, min_value=1, max_value=limits.ROUNDS
             )
+        if fight.map and campaign.game.rules.explores:
+            self.fields["waits_in"] = forms.CharField(
+                label="Or wait on the map, in a group called", required=False, max_length=limits.NAME_LENGTH
+            )
         if fight.phase == "running" and campaign.game.rules.order(fight).rolled:
             self.fields["roll_initiative"] = forms.BooleanField(
                 label="Roll their initiative with app dice", required=False, initial=True
@@ -110,7 +114,7 @@ class LineupForm(CommandForm):
 
     @property
     def option_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("grouped", "roll_initiative", "due") if name in self.fields]
+        return [self[name] for name in ("grouped", "roll_initiative", "due", "waits_in") if name in self.fields]
 
     def options(self) -> dict[str, Any]:
         return {field.name: self.cleaned_data[field.name] for field in self.option_fields}

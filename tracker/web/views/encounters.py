@@ -9,12 +9,14 @@ from tracker.engine.state import AnyFight, Combatant
 from tracker.models import Encounter
 from tracker.queries.aftermath import review
 from tracker.services import encounters, play
+from tracker.services.writing import Rejected
 from tracker.web import access
 from tracker.web.forms.chronicle import AftermathForm, PlayedOnForm
 from tracker.web.forms.fights import CombatantForm, CombatantWeaponsForm, EffectForm, LineupForm, PickUpForm, SidesForm
 from tracker.web.forms.foes import QuickFoeForm
 from tracker.web.forms.games import game_forms
 from tracker.web.forms.records import NameForm, NotesForm
+from tracker.web.views.errors import explain
 from tracker.web.views.shared import close_dialog, dialog, list_page, posted, saved, set_archived
 
 
@@ -70,7 +72,8 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
         return close_dialog(request, encounter)
     game = encounter.campaign.game
     context = {
-        "title": f"End the {game.nouns.fight}?",
+        "title": "Stop exploring?" if encounter.phase == "exploring" else f"End the {game.nouns.fight}?",
+        "is_exploring": encounter.phase == "exploring",
         "game": game,
         "form": form,
         "result": ending.result,
@@ -89,6 +92,14 @@ def archive(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def duplicate(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("fight", encounters.clone_encounter(access.encounter(request, pk)).pk)
+
+
+@require_POST
+def go_on_exploring(request: HttpRequest, pk: int) -> HttpResponse:
+    try:
+        return redirect("fight", encounters.go_on_exploring(access.encounter(request, pk)).pk)
+    except Rejected as rejection:
+        return explain(request, "That was not done", str(rejection), 409)
 
 
 def add(request: HttpRequest, pk: int) -> HttpResponse:

@@ -79,10 +79,11 @@ def dialog(request: HttpRequest, template: str, context: dict[str, Any]) -> Http
     return render(request, template, {**context, "frame": "dialog.html" if _from_htmx(request) else "dialog_page.html"})
 
 
-def close_dialog(request: HttpRequest, encounter: Encounter, *, place: str = "") -> HttpResponse:
-    """`place` is the id of a combatant whom the next tap on the map puts down."""
+def close_dialog(request: HttpRequest, encounter: Encounter, *, place: str = "", say: str = "") -> HttpResponse:
+    """`place` is the id of a combatant whom the next tap on the map puts down, and `say` is shown once it has closed."""
     if _from_htmx(request):
-        return trigger_client_event(HttpResponse(status=204), "dialog-done", {"place": place} if place else None)
+        detail = {name: value for name, value in (("place", place), ("say", say)) if value}
+        return trigger_client_event(HttpResponse(status=204), "dialog-done", detail or None)
     return redirect("fight", encounter.pk)
 
 

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from tracker.engine.faces import Face
-from tracker.engine.maps.terrain import Map
 from tracker.engine.state import Kind
 from tracker.rulesets.base.content import Library, Sample, SampleEntry, StockCharacter, StockWeapon
+from tracker.rulesets.beyond.content.derelict import HALCYON
 from tracker.rulesets.beyond.content.parsing import read_careers, read_traits
 from tracker.rulesets.beyond.rules.sheets import Sheet, WeaponStats
 
@@ -115,29 +115,14 @@ SAMPLE = Sample(
         _character("Captain Dray", "named", (2, 2, 2, 2), (1, 1, 1, 2), "Pirate 1", "Laser pistol", "Combat knife"),
     ),
     lineup=(
-        SampleEntry("Vesna", "a", spaces=((4, 4),), initiatives=(12,)),
-        SampleEntry("Okoro", "a", spaces=((3, 1),), initiatives=(9,)),
-        SampleEntry("Juno-7", "a", spaces=((5, 6),), initiatives=(7,)),
-        SampleEntry("Captain Dray", "b", spaces=((15, 3),), initiatives=(11,)),
-        SampleEntry("Raider", "b", copies=3, spaces=((12, 4), (12, 6), (7, 1)), initiatives=(10, 8, 8)),
-        SampleEntry("Sniper", "b", hidden=True, spaces=((19, 5),), initiatives=(3,)),
-        SampleEntry("Boarding drone", "b", spaces=((19, 10),), due=7),
+        SampleEntry("Vesna", "a", spaces=((5, 5),), initiatives=(12,)),
+        SampleEntry("Okoro", "a", spaces=((5, 3),), initiatives=(9,)),
+        SampleEntry("Juno-7", "a", spaces=((4, 5),), initiatives=(7,)),
+        SampleEntry("Captain Dray", "b", spaces=((14, 3),), initiatives=(11,)),
+        SampleEntry("Raider", "b", copies=3, spaces=((12, 5), (12, 8), (9, 1)), initiatives=(10, 8, 8)),
+        SampleEntry("Sniper", "b", hidden=True, spaces=((14, 10),), initiatives=(3,)),
+        SampleEntry("Boarding drone", "b", spaces=((17, 8),), due=7),
+        SampleEntry("Guard", "b", copies=2, spaces=((18, 1), (19, 3)), waits_in="Reactor room"),
     ),
-    map=Map(
-        kind="hex",
-        terrain=(
-            ".........#...........",
-            ".........#......##...",
-            "..c.......#..........",
-            "............c........",
-            "...........c.........",
-            "..................c..",
-            "......c..##.....#....",
-            ".........#.....#.....",
-            "####..####.....###..#",
-            "........#............",
-            "..c.....#...c.....c..",
-            ".....c...............",
-        ),
-    ),
+    map=HALCYON,
 )

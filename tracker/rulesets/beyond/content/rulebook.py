@@ -15,6 +15,26 @@ MAP = Chapter(
             "ruling", "Sight runs from centre to centre, and only walls block it. A line that grazes a wall is clear."
         ),
         Clause("ruling", "A target has good cover in a cover space, or right behind one."),
+        Clause(
+            "ruling",
+            "A thin wall or a shut door stops moving, sight and melee. A window stops all but sight and shooting.",
+        ),
+        Clause(
+            "ruling",
+            "A target also has good cover at the corner of a thin wall, in a doorway or behind a window, if that hides part of it.",
+        ),
+        Clause(
+            "ruling",
+            "Opening or closing a door next to you is free, in your own turn. Trying one shows if it is locked.",
+        ),
+        Clause(
+            "ruling",
+            "The party shares what it sees, at any distance, and even while Down. It looks from where a move ends.",
+        ),
+        Clause("ruling", "While exploring there are no turns, and a move can be of any length."),
+        Clause(
+            "ruling", "A group that waits takes no turns and does not count toward who won, until the GM has it join."
+        ),
     ),
 )
 

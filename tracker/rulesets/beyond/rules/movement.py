@@ -92,4 +92,6 @@ def move_on_map(play: BeyondPlay, mover: Fighter, to: Space) -> None:
         play.check_rule(Run(actor=mover.id).objection(play.fight, mover))
         mover = _break_into_run(play, mover)
     verb = "runs" if mover.pace == "run" else "moves"
-    play.say("moved", _travel(play, replace(mover, at=to), steps), f" {verb} {count(steps, 'space')}.")
+    # How far a foe went would tell where in the fog it is.
+    is_lost = mover.is_foe and play.fight.map is not None and not play.fight.map.shows(to)
+    play.say("moved", _travel(play, replace(mover, at=to), steps), f" {verb} {count(steps, 'space')}.", private=is_lost)

@@ -45,6 +45,13 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
     def lasting_condition(self, combatant: Fighter) -> Json:
         return sheets.CONDITION.dump(Condition(wound=combatant.wound, dead=combatant.dead))
 
+    def next_fight(self, ended: BeyondFight, settings: Json) -> BeyondFight:
+        return replace(super().next_fight(ended, settings), zero_g=ended.zero_g)
+
+    def after_a_fight(self, combatant: Fighter) -> Fighter:
+        calm = replace(combatant, aim=0, in_cover=False, assisted=False, action_used=False, moved=0, pace="walk")
+        return replace(calm, brought=Condition(wound=combatant.wound, dead=combatant.dead))
+
     def turn_started(self, play: BeyondPlay, combatant: Fighter) -> None:
         fighter = play.put(replace(combatant, action_used=False, moved=0, pace="walk"))
         if fighter.dying and fighter.clock:

@@ -111,4 +111,9 @@ class Stabilise(Action):
 
 def out_of_touch(fight: BeyondFight, actor: Fighter, other: Fighter) -> str | None:
     distance = fight.distance(actor, other) or 0
-    return f"{other.called} is {distance} spaces away, not next to {actor.called}." if distance > 1 else None
+    if distance > 1:
+        return f"{other.called} is {distance} spaces away, not next to {actor.called}."
+    board = fight.map
+    if board and (board.walls or board.doors) and actor.at and other.at and other.at not in board.reach(actor.at, 1):
+        return f"A wall, a door or a window is between {actor.called} and {other.called}."
+    return None

@@ -126,6 +126,9 @@ EXPLOSIONS = Chapter(
             "ruling", "Falls and walls have AP 0. A model forced off the board or into a full cube stays put, unharmed."
         ),
         Clause("ruling", "On the board, a painted wall fills its cube at every level. You are asked about falls."),
+        Clause(
+            "ruling", "A thin wall, a window or a shut door stops a move at every level. A door is opened for free."
+        ),
     ),
 )
 KEYWORD_RULINGS = (

@@ -84,7 +84,8 @@ def _on_board(play: MatchPlay, key: str, model: Model, there: Cube) -> str:
     assert board is not None
     if not board.holds(there.at) or is_full(play.fight, there, model):
         return "stays"
-    if board.at(there.at) == WALL:
+    is_walled_off = board.is_drawn and model.at is not None and there.at not in board.reach(model.at, 1)
+    if board.at(there.at) == WALL or is_walled_off:
         return "wall"
     if not there.level:
         return "lands"

@@ -38,6 +38,7 @@ class FlashpointRules(Ruleset[Match, Model]):
     side_names = ("Blue", "Red")
     nouns = NOUNS
     seats_take_sides = True
+    explores = False
     numbers_by_side = True
     players_overrule = True
     players_manage_gear = True
