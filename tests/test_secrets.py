@@ -12,7 +12,7 @@ from django.urls import reverse
 from tests.support.faces import with_portrait
 from tests.support.monkey import offered
 from tests.support.records import submit
-from tests.support.screens import Phone, make_character, prepare, pushed_by
+from tests.support.screens import Phone, make_character, normalised, prepare, pushed_by
 from tests.support.small_game import Punch, SetLeft
 from tracker.engine.commands.flow import NextTurn
 from tracker.engine.commands.mapping import Move
@@ -94,12 +94,6 @@ class Brawl:
 @pytest.fixture
 def game(any_game):
     return any_game
-
-
-def normalised(text):
-    """Random ids, hashes of them, database keys and the CSRF token are all that may differ."""
-    text = re.sub(r"\b\w{64}\b|\b[0-9a-f]{16}\b|(?<![0-9a-f])(?:[0-9a-f]{12})+|/table/[\w-]+", "id", text)
-    return re.sub(r"(/play/|/odds/|/campaigns/|\bw)\d+", r"\1", text)
 
 
 def everything_received(gm, user, game, monkeypatch, seed, variant):

@@ -12,7 +12,7 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 warnings.filterwarnings("ignore", "No directory at")
 django.setup()
 
-from tests.bench import amending, browser, club, fights, records, seeds, uploads  # noqa: E402
+from tests.bench import amending, battle_maps, browser, club, fights, records, seeds, uploads  # noqa: E402
 
 SECTIONS = {
     "latency": browser.latency,
@@ -29,6 +29,8 @@ SECTIONS = {
     "rosters": uploads.rosters,
     "archives": uploads.campaign_archives,
     "pictures": uploads.pictures,
+    "fog": battle_maps.moves,
+    "map-files": battle_maps.importing,
     "club": club.load,
     "kills": records.kills,
 }

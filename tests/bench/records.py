@@ -163,7 +163,7 @@ def limits():
             "500 MB": lambda: gm.request("POST", "/campaigns/import/", **{"Content-Length": str(600 * 2**20)}),
             "1 MB": lambda: gm.request("POST", "/", **{"Content-Length": str(2 * 2**20)}),
             "million pixels": lambda: gm.upload(f"{fight}map/", "picture", picture.getvalue()),
-            "60 × 60": lambda: gm.submit(f"{fight}map/", columns=10**9),
+            "100 × 100": lambda: gm.submit(f"{fight}map/", columns=10**9),
             "200 combatants": lambda: gm.submit(f"{fight}add/", **{f"count_{thug.pk}_b": 200}),
             "40 dice": lambda: gm.get(f"/odds/{campaign.pk}/?{urlencode(dice)}"),
             "80 characters": lambda: gm.submit(f"{home}edit/", name="x" * 500_000),

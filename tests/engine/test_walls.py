@@ -112,7 +112,9 @@ def test_a_room_is_tight_until_its_door_opens_whatever_its_walls_are_made_of(kin
     assert ajar.reach((left, top + 1), 1)[beyond] == 1
 
 
-@pytest.mark.parametrize(("x", "top", "bottom"), [(400, 349, 451), (400, 350, 450), (400, 380, 420), (450, 362, 438), (450, 380, 420)])
+@pytest.mark.parametrize(
+    ("x", "top", "bottom"), [(400, 349, 451), (400, 350, 450), (400, 380, 420), (450, 362, 438), (450, 380, 420)]
+)
 def test_a_door_that_straddles_two_rows_can_be_opened_and_passed(x, top, bottom):
     walled = building.with_walls(blank(), [(x, 0, x, 800)])
     shut, ajar = (building.with_doorway(walled, (x, top, x, bottom), state) for state in ("closed", "open"))

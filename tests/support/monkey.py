@@ -1,6 +1,7 @@
 """Plays at random with whatever a screen offers, so that it keeps up with the games by itself."""
 
 from tracker.engine.commands.conditions import AddEffect
+from tracker.engine.commands.doors import UseDoor
 from tracker.engine.commands.mapping import Move, Paint
 from tracker.services import encounters, play
 from tracker.services.encounters import Pick
@@ -12,6 +13,8 @@ def moves(screen, random):
     found = [(0.4, lambda: reinforce(screen, random)), (0.6, lambda: afflict(screen, random))]
     if screen.fight.map:
         found += [(2.5, lambda: tap_map(screen, random)), (0.3, lambda: paint_map(screen, random))]
+    if screen.fight.map and screen.fight.map.doors:
+        found.append((0.6, lambda: tap_door(screen, random)))
     return found + offered(screen, random)
 
 
@@ -94,6 +97,11 @@ def tap_map(screen, random):
     column, row = (mover and mover.at) or (3, 3)
     to = (column + random.randint(-3, 3), row + random.randint(-2, 2))
     return screen.attempt(Move(actor=mover.id if mover else "nobody", to=to))
+
+
+def tap_door(screen, random):
+    door = random.choice(screen.fight.map.doors)
+    return screen.attempt(UseDoor(line=door.line, open=door.state != "open"))
 
 
 def paint_map(screen, random):

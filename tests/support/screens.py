@@ -171,3 +171,9 @@ def prepare(client, campaign, *picks, name="Skirmish"):
     campaign.refresh_from_db()
     chosen = [Pick(campaign.characters.get(name=character), *rest) for character, *rest in picks]
     return GmScreen(client, encounters.create_encounter(campaign, name, chosen))
+
+
+def normalised(text):
+    """Random ids, hashes of them, database keys and the CSRF token are all that may differ."""
+    text = re.sub(r"\b\w{64}\b|\b[0-9a-f]{16}\b|(?<![0-9a-f])(?:[0-9a-f]{12})+|/table/[\w-]+", "id", text)
+    return re.sub(r"(/play/|/odds/|/campaigns/|\bw)\d+", r"\1", text)

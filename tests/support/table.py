@@ -58,7 +58,7 @@ class Table:
         self.do(Begin())
         if self.fight.phase == "initiative":
             for combatant in self.fight.combatants:
-                if self[combatant.id].initiative is None:
+                if self[combatant.id].initiative is None and not combatant.waiting:
                     self.roll_initiative(combatant.id, dice.get(combatant.id, 2))
             self.do(Start())
         return self

@@ -17,7 +17,7 @@ WHO_REACHES = {
         table table-stream table-terrain table-picture table-face join-code""",
     ANY_GM: "try campaign-new campaign-import account backup",
     SEATED: """seat seat-change seat-stream seat-act seat-screen seat-terrain seat-picture seat-record seat-recap
-        seat-news seat-dismiss seat-card seat-face seat-typing""",
+        seat-news seat-dismiss seat-card seat-face seat-typing seat-ping""",
     AT_THE_TABLE: "odds rules",
     OWNER: "seat-pick-up",
     GM: """campaign campaign-edit campaign-duplicate campaign-archive invite seats seat-decide campaign-news
@@ -27,7 +27,8 @@ WHO_REACHES = {
         weapons weapon-new weapon-edit weapon-duplicate weapon-archive
         encounters encounter-new encounter-edit encounter-duplicate encounter-archive
         fight fight-act fight-show fight-screen fight-stream fight-history fight-add fight-sides
-        fight-map fight-terrain fight-picture
+        fight-map fight-terrain fight-picture fight-ping explore-on display-follows
+        maps map-keep map-edit map-delete map-play
         combatant-edit effect-new pick-up fight-end report recap forecast gms
         campaign-delete character-delete weapon-delete encounter-delete
         journal note-new note-edit statistics cards character
@@ -58,6 +59,7 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoin
     ended = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b")).start()
     ended.do(End())
     note = flashpoint.journal.create()
+    kept = maps.keep(flashpoint, "Kept", flashpoint.game.blank_map)
     screen = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b")).start()
     maps.set_map(screen.encounter, flashpoint.game.blank_map, "map", picture=b"webp")
     blue, red = Phone(flashpoint, side="a"), Phone(flashpoint, side="b")
@@ -78,6 +80,7 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoin
             "name": "manual",
             "uid": portrait,
             "note_id": note.pk,
+            "map_id": kept.pk,
             "slug": ended.encounter.summary.slug,
             "seat_id": blue.seat.pk,
         }

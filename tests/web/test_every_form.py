@@ -20,7 +20,7 @@ from tests.support.screens import Phone, make_character, prepare
 from tests.support.server import ROOT
 from tracker.models import Campaign
 from tracker.rulesets.beyond.rules.sheets import CONDITION, Condition, Wound
-from tracker.services import accounts, archives, backups, campaigns, forecasts, roster
+from tracker.services import accounts, archives, backups, campaigns, forecasts, maps, roster
 from tracker.web.urls import urlpatterns
 
 PASSWORD = "a long enough phrase"
@@ -85,6 +85,10 @@ FORMS = {
     "fight-add": Does({"side_{world.spare_character.pk}": "a"}),
     "fight-sides": Edits({"a": "Mine"}, rival={"a": "Theirs"}, other={"c": "Third"}),
     "fight-map": Edits({"columns": "7"}, rival={"columns": "8"}, other={"kind": "square"}),
+    "map-keep": Does({"name": "Deck two"}, of="mapped"),
+    "map-edit": Edits({"name": "Mine"}, rival={"name": "Theirs"}, other={"name": "Deck"}),
+    "map-delete": Does({"delete": 1}),
+    "map-play": Does(on="maps"),
     "fight-end": Does(),
     "combatant-edit": Edits({"alias": "Mine"}, rival={"alias": "Theirs"}, other={"ranged": "6", "note": "Lies"}),
     "effect-new": Does({"name": "Dazzled"}),
@@ -107,7 +111,8 @@ FORMS = {
 LIVE = "fight-act fight-screen seat-act seat-screen"
 # One press with no form, which leaves things the same however often it comes.
 SETTLING = "fight-show seat-decide seat-dismiss gm-link fight-typing seat-typing"
-ONLY_READ = """home health campaign rules characters templates weapons encounters journal statistics cards odds
+SETTLING += " fight-ping seat-ping display-follows explore-on"
+ONLY_READ = """home health campaign maps rules characters templates weapons encounters journal statistics cards odds
     backup campaign-export characters-csv weapons-csv statistics-csv
     fight fight-stream fight-history fight-terrain fight-picture report recap
     as-player as-player-stream as-player-terrain as-player-picture table table-stream table-terrain table-picture
@@ -132,7 +137,10 @@ def world(gm, user, beyond, flashpoint, hosted, monkeypatch):
     old = campaigns.create_campaign(user, "Old", beyond.game, with_library=False)
     roster.set_archived(old, archived=True)
     archives.export_campaign(old, archive := BytesIO())
+    maps.set_map((mapped := prepare(gm, beyond)).encounter, beyond.game.blank_map, "map")
     return SimpleNamespace(
+        mapped=mapped,
+        kept=maps.keep(beyond, "Deck", beyond.game.blank_map),
         gm=gm,
         stranger=Client(),
         phone=Phone(flashpoint, side="a").client,
@@ -160,6 +168,7 @@ def address(world, route, of=""):
         "who": world.who.get(first),
         "token": world.tokens.get(first),
         "note_id": world.note.pk,
+        "map_id": world.kept.pk,
         "game": "beyond",
     }
     return reverse(route, kwargs={name: values[name] for name in PATTERNS[route].converters})

@@ -12,7 +12,7 @@ from tests.support.markup import form_values
 from tests.support.monkey import play_one
 from tests.support.posting import fields_for
 from tests.support.screens import GmScreen, Phone
-from tracker.services import campaigns, forecasts
+from tracker.services import campaigns, forecasts, maps
 from tracker.web.urls import urlpatterns
 
 ODD = [
@@ -77,7 +77,9 @@ def test_forms(gm, table, hosted):
         "seat_id": phone.seat.pk,
     }
     values |= {"note_id": campaign.journal.create().pk, "token": campaign.player_token}
+    values["map_id"] = maps.keep(campaign, "Kept", campaign.game.blank_map).pk
     unlisted = [
+        *("tiles", "tile", "as", "column", "row"),
         "q",
         "page",
         "only",

@@ -101,7 +101,7 @@ def test_a_bad_picture_is_refused_with_its_cause_and_the_form_is_kept(gm, screen
 
 
 def test_the_size_limit_is_named(gm, screen):
-    assert "60 × 60 spaces at most" in set_up(gm, screen, columns=61).text
+    assert "100 × 100 spaces at most" in set_up(gm, screen, columns=101).text
 
 
 def test_players_get_a_picture_only_once_its_own_fight_is_on_their_table(gm, user, beyond, screen):

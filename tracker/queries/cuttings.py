@@ -68,4 +68,7 @@ def _mask(
         for x, y in map(grid.centre, spaces):
             corners = [((x + dx) * scale[0] - origin[0], (y + dy) * scale[1] - origin[1]) for dx, dy in grid.corners]
             pen.polygon(corners, fill=ink)
+            if not ink and cutting.kind != "square":
+                # It rounds the corners of a slanting edge, which can move that by a pixel.
+                pen.line([*corners, corners[0]], fill=0, width=3)
     return mask

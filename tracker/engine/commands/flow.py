@@ -56,6 +56,8 @@ class RollInitiative(Command):
     def run(self, play: AnyPlay) -> None:
         combatant = play.get(self.who)
         order = initiative_of(play)
+        if combatant.waiting:
+            play.refuse(f"{combatant.called} is waiting, and rolls when its group joins.")
         if combatant.initiative is not None:
             play.refuse(f"{combatant.called} has already rolled initiative.")
         play.label = f"{combatant.called}’s initiative"

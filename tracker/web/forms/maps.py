@@ -123,8 +123,10 @@ class MapForm(CommandForm):
         try:
             numbers = self.cleaned_data["frame"].split()
             return TypeAdapter[Frame](Frame).validate_python(numbers) if numbers else None
-        except ValueError as error:
-            raise forms.ValidationError("The picture’s place could not be read. Mark its corners again.") from error
+        except ValueError:
+            # The field itself is out of sight.
+            self.add_error(None, "The picture’s place could not be read. Mark its corners again.")
+            return None
 
     @property
     def is_another_place(self) -> bool:
