@@ -108,7 +108,7 @@ def everything_received(gm, user, game, kind, fog, variant):
             asked = [client.get(f"{page}picture/{query}") for query in ("", "?tile=2", "?as=gm")]
             texts = (client.get(page).text, pushed_by(client, f"{page}stream/"), terrain)
             # A cutting's version is a hash of the picture's random id.
-            hashes = r'(?<=[",=])[0-9a-f]{8}(?=[",&])'
+            hashes = r'(?<=[",=])[0-9a-f]{6}(?=[",&])'
             received.extend(re.sub(hashes, "id", normalised(text)) for text in texts)
             received.extend([*pictures, *((each.status_code, each.content) for each in asked)])
 

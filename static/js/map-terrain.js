@@ -54,7 +54,8 @@ async function load() {
 
 // Squares are joined along their rows.
 function pathOf(mask = "") {
-  const [bytes, columns, isSquare] = [atob(mask), Number(layout().columns), layout().kind === "square"];
+  const bytes = atob(mask.replace(/(.)\((\d+)\)/g, (_, letter, times) => letter.repeat(times)));
+  const [columns, isSquare] = [Number(layout().columns), layout().kind === "square"];
   const has = (bit) => (bytes.charCodeAt(bit >> 3) >> (bit & 7)) & 1;
   let path = "";
   for (let bit = 0; bit < 8 * bytes.length; bit++) {

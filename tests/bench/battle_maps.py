@@ -65,7 +65,9 @@ def explored(shape, *, all_seen):
     encounter = encounters.create_encounter(
         campaign, "Bench", [*heroes, Pick(campaign.characters.get(name="Thug"), "b", 14)]
     )
-    maps.set_map(encounter, replace(read_map(file_of(shape)).as_map(), fog="sight"), "map")
+    maps.set_map(
+        encounter, replace(read_map(file_of(shape)).as_map(), fog="sight" if shape["line_of_sight"] else "off"), "map"
+    )
     encounter.refresh_from_db()
     for number, combatant in enumerate(encounter.read_fight().combatants):
         to = (52 + number, 54) if number < 6 else (20 + 3 * number, 35)
@@ -79,13 +81,14 @@ class Listening(Visitor):
     """A screen with its stream open, which counts the bytes that it is sent."""
 
     def listen(self, page):
-        self.page, self.received, self.stamp = page, 0, ""
+        self.page, self.received, self.stamp, self.pushed = page, 0, "", 0
         threading.Thread(target=self._read, args=[self.open("GET", f"{page}stream/")], daemon=True).start()
         return self
 
     def _read(self, stream):
         for line in stream:
             self.received += len(line)
+            self.pushed = time.perf_counter() if line.startswith(b"id: ") else self.pushed
             self.stamp = line[4:].strip().decode() if line.startswith(b"id: ") else self.stamp
 
     def move(self, command):
@@ -114,7 +117,8 @@ def _seated(server, encounter):
 
 
 def _moves(server, encounter, *, in_turns):
-    phones, random, times, replies, pushes = _seated(server, encounter), Random(3), [], [], []
+    phones, random = _seated(server, encounter), Random(3)
+    times, everyone, replies, pushes = [], [], [], []
     for number in range(MOVES // 3 if in_turns else MOVES):
         encounter.refresh_from_db()
         fight = PLAYERS.redact(encounter.read_fight())
@@ -126,19 +130,22 @@ def _moves(server, encounter, *, in_turns):
         to = max(random.sample(free, min(3, len(free))), key=lambda space: abs(space[0] - 54) + abs(space[1] - 54))
         time.sleep(0.1)
         before = {id: phone.received for id, phone in phones.items()}
+        began = time.perf_counter()
         took, size = phones[mover.id].move(Move(actor=mover.id, to=to))
-        time.sleep(0.1)
+        time.sleep(0.15)
+        everyone.append(1000 * (max(phone.pushed for phone in phones.values()) - began))
         sent = {id: phone.received - before[id] for id, phone in phones.items()}
         times.append(took)
         replies.append(size + sent.pop(mover.id))
         pushes.append(max(sent.values()))
         if in_turns:
             phones[mover.id].move(NextTurn())
-    return times, replies, pushes
+    return times, everyone, replies, pushes
 
 
 def moves():
     cases = {
+        "for comparison, with no walls and no fog": ({"line_of_sight": [], "portals": []}, False, False),
         "exploring 100 rooms": (dungeon(), False, False),
         "the same, all explored": (dungeon(), True, False),
         "the same, in a fight": (dungeon(), True, True),
@@ -151,15 +158,12 @@ def moves():
             for command in (Begin(), Start()):
                 seeds.run(encounter, command)
         with seeds.served() as server:
-            times, replies, pushes = _moves(server, encounter, in_turns=in_turns)
-        yield (
-            f"A phone's move in fog, {name}: p50 / p95; bytes to each other phone, and to its own, p50 / most",
-            "50 ms; 10 KB",
-            f"{median(times):.0f} / {seeds.percentile(times, 95):.0f} ms; "
-            f"{median(pushes) / 1000:.1f} / {max(pushes) / 1000:.1f} KB,"
-            f" and {median(replies) / 1000:.1f} / {max(replies) / 1000:.1f} KB",
-        )
-        if not all_seen:
+            times, everyone, replies, pushes = _moves(server, encounter, in_turns=in_turns)
+        answered = f"{median(times):.0f} / {seeds.percentile(times, 95):.0f} ms; {median(everyone):.0f} ms"
+        yield f"A phone's move, {name}: its answer, p50 / p95; on all six phones, p50", "50 ms", answered
+        sizes = (f"{median(sent) / 1000:.1f} / {max(sent) / 1000:.1f} KB" for sent in (pushes, replies))
+        yield "What it sends each other phone, and its own, p50 / most", "10 KB", ", and ".join(sizes)
+        if shape["line_of_sight"] and not all_seen:
             yield f"What fog adds to a step on disk, {name}", "20%", _fog_on_disk(encounter)
     sample = campaigns.create_sample(install.laptop_gm(), GAMES["beyond"])
     yield "The same, in the sample fight", "20%", _fog_on_disk(sample)
@@ -186,7 +190,7 @@ def importing():
     pictures = {
         "PNG": lambda: _noisy("PNG", 12_800, 3_200, compress_level=1),
         "JPEG": lambda: _noisy("JPEG", 12_800, 3_200, quality=30),
-        "WebP": lambda: _noisy("WEBP", 10_000, 5_000, method=0, quality=60),
+        "WebP": lambda: _noisy("WEBP", 10_000, 2_500, method=0, quality=40),
     }
     Image.MAX_IMAGE_PIXELS = None
     for format, make in pictures.items():

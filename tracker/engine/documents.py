@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 T = TypeVar("T")
 Json = dict[str, Any]
+LARGE_BYTES = 64 * 1024
 
 
 class Frozen(BaseModel):
@@ -59,7 +60,9 @@ class Format(Generic[T]):
             raise self._damaged() from error
 
     def pack(self, value: T) -> bytes:
-        return zlib.compress(b'{"schema":%d,"data":%s}' % (self.version, self._adapter.dump_json(value)))
+        text = b'{"schema":%d,"data":%s}' % (self.version, self._adapter.dump_json(value))
+        # On thousands of walls the usual level takes four times as long, to save 2%.
+        return zlib.compress(text, 4 if len(text) > LARGE_BYTES else 6)
 
     def unpack(self, packed: bytes) -> T:
         try:

@@ -1,20 +1,30 @@
 """A drawn board, cut into pieces so that a screen is sent only those that it lacks.
 
 A board is a run of regions, each of which names its own place on the page. A region can hold parts, such as rows. If only
-its parts differ from the board that a screen has, then only they are sent.
+its parts differ from the board that a screen has, then only those that are new or changed are sent.
 """
 
 import hashlib
 import re
+import threading
+from collections import OrderedDict
+from collections.abc import Hashable
 from dataclasses import dataclass
+from itertools import groupby
 
 # The templates write these marks, and no screen receives them but the last.
 REGION, PART = "<!--region-->", "<!--part-->"
 # What follows this is not of the board, and is always sent.
 PANEL_FOLLOWS = "<!--panel-->"
 
-# For each region: a hash of what is around its parts, and a hash of each part.
-Outline = tuple[tuple[int, tuple[int, ...]], ...]
+# A hash of what is around a region's parts and, for each unbroken list of them, a hash of each by its id.
+RegionOutline = tuple[int, list[dict[str, int]]]
+Outline = tuple[RegionOutline, ...]
+
+# The outlines of the boards that screens were lately sent, by audience and stamp. One that is gone costs a whole board.
+OUTLINES_KEPT = 1024
+_outlines: OrderedDict[tuple[Hashable, str], Outline] = OrderedDict()
+_outlines_lock = threading.Lock()
 
 
 def stamp_of(fragment: str) -> str:
@@ -40,24 +50,56 @@ class Pieces:
         """What a screen that has that board lacks of this one. With None, all of it."""
         if outline is None or len(outline) != len(self.outline):
             return "".join(piece for region in self.regions for piece in region)
-        lacking = []
-        for region, (frame, parts), (old_frame, old_parts) in zip(self.regions, self.outline, outline, strict=True):
-            if frame != old_frame:
-                lacking += region
+        return "".join(map(_lacking, self.regions, self.outline, outline))
+
+
+def _outline(region: list[str]) -> RegionOutline:
+    lists: list[dict[str, int]] = []
+    for before, part in zip(region[::2], region[1::2], strict=False):
+        if before.strip() or not lists:
+            lists.append({})
+        # A part starts with its tag and its id.
+        lists[-1][part.split('"', 2)[1]] = hash(part)
+    return hash(tuple(filter(str.strip, region[::2]))), lists
+
+
+def _lacking(region: list[str], now: RegionOutline, before: RegionOutline) -> str:
+    """Its parts that have changed, come or gone. It is sent whole if the rest has changed, or parts have changed places."""
+    (frame, lists), (old_frame, old_lists) = now, before
+    if frame != old_frame or len(lists) != len(old_lists):
+        return "".join(region)
+    parts, lacking = iter(region[1::2]), []
+    for new, old in zip(lists, old_lists, strict=True):
+        staying = [id for id in new if id in old]
+        if not staying or staying != [id for id in old if id in new]:
+            return "".join(region)
+        place = f"beforebegin:#{staying[0]}"
+        for stays, run in groupby(zip(new, parts, strict=False), key=lambda pair: pair[0] in old):
+            ids, drawn = zip(*run, strict=True)
+            if stays:
+                lacking += [_alone(part) for id, part in zip(ids, drawn, strict=True) if new[id] != old[id]]
+                place = f"afterend:#{ids[-1]}"
             else:
-                lacking += [
-                    _alone(part) for part, new, old in zip(region[1::2], parts, old_parts, strict=True) if new != old
-                ]
-        return "".join(lacking)
-
-
-def _outline(region: list[str]) -> tuple[int, tuple[int, ...]]:
-    # A part starts with its tag and its id, so the frame changes when parts come, go or change places.
-    ids = (part.split('"', 2)[1] for part in region[1::2])
-    return hash((*region[::2], *ids)), tuple(map(hash, region[1::2]))
+                wrapper = "svg" if drawn[0].startswith("<g ") else "div"
+                lacking.append(f'<{wrapper} hx-swap-oob="{place}">{"".join(drawn)}</{wrapper}>')
+        lacking += [f'<i hx-swap-oob="delete:#{id}"></i>' for id in old if id not in new]
+    return "".join(lacking)
 
 
 def _alone(part: str) -> str:
     placed = re.sub(r"\s", ' hx-swap-oob="outerMorph" ', part, count=1)
     # Outside an <svg>, a browser would take it for HTML.
     return f"<svg>{placed}</svg>" if part.startswith("<g ") else placed
+
+
+def remember(audience: Hashable, board: Pieces) -> None:
+    """Notes a board that screens are being sent, by their streams or in a reply."""
+    with _outlines_lock:
+        _outlines[audience, board.stamp] = board.outline
+        _outlines.move_to_end((audience, board.stamp))
+        if len(_outlines) > OUTLINES_KEPT:
+            _outlines.popitem(last=False)
+
+
+def remembered(audience: Hashable, stamp: str) -> Outline | None:
+    return _outlines.get((audience, stamp))

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,13 +14,15 @@ from functools import partial
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import close_old_connections
 
-from tracker.live.boards import Outline, Pieces
+from tracker.live.boards import Outline, Pieces, remember
 from tracker.queries.table import Table
 
 logger = logging.getLogger(__name__)
 
 # The longest that a reply lets the boards go ahead of it.
 PUSH_SECONDS = 0.03
+# The longest that the boards wait for a reply that goes ahead of them, and then for it to be on its way.
+REPLY_SECONDS, SENDING_SECONDS = 0.05, 0.003
 
 
 @dataclass(frozen=True)
@@ -97,20 +100,26 @@ class Hub:
             self._loop.call_soon_threadsafe(self._refresh_all)
             return
         self._this_thread.table = table = Table(campaign_id)
+        table.answered = getattr(self._this_thread, "answered", None)
         self._loop.call_soon_threadsafe(self._refresh, campaign_id, table)
 
     @contextmanager
-    def sharing(self, campaign_id: int) -> Iterator[Callable[[], Table]]:
-        """From any thread. Gives the table as it stands: after a change made in this block, the one that its push uses."""
-        self._this_thread.table = None
+    def sharing(self, campaign_id: int, *, reply_first: bool = False) -> Iterator[Callable[[], Table]]:
+        """From any thread. Gives the table as it stands: after a change made in this block, the one that its push uses.
+
+        With `reply_first`, that push waits for the end of the block.
+        """
+        answered = threading.Event()
+        self._this_thread.table, self._this_thread.answered = None, answered if reply_first else None
         try:
             yield lambda: self._this_thread.table or Table(campaign_id)
         finally:
-            self._this_thread.table = None
+            self._this_thread.table = self._this_thread.answered = None
+            answered.set()
 
     def wait_for_push(self, table: Table) -> None:
         """From any thread. Drawing a panel meanwhile would only slow the boards down, the sender's own among them."""
-        if table.campaign_id in self._listeners and table is self._this_thread.table:
+        if table.campaign_id in self._listeners and table is self._this_thread.table and not table.answered:
             table.pushed.wait(PUSH_SECONDS)
 
     def seats_online(self, campaign_id: int) -> frozenset[int]:
@@ -167,6 +176,8 @@ class Hub:
 
     def _render(self, table: Table, listeners: Iterable[Listener]) -> None:
         assert self._loop is not None
+        if table.answered and table.answered.wait(REPLY_SECONDS):
+            time.sleep(SENDING_SECONDS)
         pushes = dict[Hashable, Pieces | None]()
         for listener in listeners:
             feed, push = listener.feed, None
@@ -175,7 +186,9 @@ class Hub:
                     if feed.audience not in pushes:
                         fragment = table.once(feed.audience, partial(feed.render, table))
                         pushes[feed.audience] = None if fragment is None else Pieces.of(fragment)
-                    push = pushes[feed.audience]
+                    if push := pushes[feed.audience]:
+                        # So that the reply to this screen's next request need not be the whole board.
+                        remember(feed.audience, push)
             except ObjectDoesNotExist:
                 # Its fight or campaign has been deleted. The screen reloads, and is told.
                 pass

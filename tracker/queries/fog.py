@@ -1,5 +1,6 @@
 """What a screen needs to fetch its tiles and shade them."""
 
+import re
 from base64 import b64encode
 from dataclasses import dataclass
 from functools import reduce
@@ -17,7 +18,7 @@ _IS_FLOOR = str.maketrans(".#c_", "1110")
 class FogView:
     mode: str = "off"
     tiles: str = ""
-    # Masks are in base64, lowest bit first.
+    # Masks are in base64, lowest bit first, and “A(12)” stands for twelve As.
     in_sight: str = ""
     # The first column and row that are explored, and the last.
     bounds: tuple[int, ...] = ()
@@ -45,7 +46,8 @@ def fog_of(board: Map, *, for_gm: bool) -> FogView:
 
 
 def _encoded(mask: int) -> str:
-    return b64encode(mask.to_bytes((mask.bit_length() + 7) // 8, "little")).decode()
+    text = b64encode(mask.to_bytes((mask.bit_length() + 7) // 8, "little")).decode()
+    return re.sub(r"(.)\1{4,}", lambda run: f"{run[1]}({len(run[0])})", text)
 
 
 def _bounds(mask: int, columns: int) -> tuple[int, ...]:

@@ -40,6 +40,8 @@ class Table:
         self._views: dict[tuple[int, frozenset[str] | None], FightView] = {}
         # Set once every screen has been handed its board.
         self.pushed = threading.Event()
+        # If whoever made the change is to be answered before that, it is set once their reply is drawn.
+        self.answered: threading.Event | None = None
         self._drawn: dict[Hashable, Any] = {}
 
     def once(self, what: Hashable, draw: Callable[[], T]) -> T:

@@ -3,9 +3,10 @@
 import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import ceil, cos, radians, sin
 
+from tracker.engine.copying import replace
 from tracker.engine.maps import masks, segments
 from tracker.engine.maps.fog import TILE, surroundings, tile_at
 from tracker.engine.maps.grids import GRIDS, GridKind, Point, Space
@@ -38,7 +39,7 @@ class Cutting:
     # Left, top, right and bottom.
     box: tuple[float, float, float, float]
 
-    @property
+    @cached_property
     def version(self) -> str:
         return _hashed(self)
 
@@ -69,7 +70,7 @@ class Tile:
     doors: tuple[Door, ...]
     cutting: Cutting | None
 
-    @property
+    @cached_property
     def version(self) -> str:
         return _hashed(self)
 
@@ -95,9 +96,8 @@ class Tile:
         return [_shape(door) for door in self.doors]
 
 
-@lru_cache(maxsize=4096)
 def _hashed(value: Tile | Cutting) -> str:
-    return hashlib.blake2b(repr(value).encode(), digest_size=4).hexdigest()
+    return hashlib.blake2b(repr(value).encode(), digest_size=3).hexdigest()
 
 
 def _shape(door: Door) -> DoorShape:
@@ -141,40 +141,52 @@ def _box(kind: GridKind, tile: Space, columns: int, rows: int) -> tuple[float, f
     return min(xs) - wide, min(ys) - high, max(xs) + wide, max(ys) + high
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
+def _doors_by_tile(kind: GridKind, doors: tuple[Door, ...], across: int, down: int) -> dict[Space, tuple[Door, ...]]:
+    found: dict[Space, tuple[Door, ...]] = {}
+    for door in doors:
+        tile = _within(tile_at(kind, door.line), across, down)
+        found[tile] = (*found.get(tile, ()), door)
+    return found
+
+
 def tiles_of(board: Map) -> list[Tile | None]:
     """Row after row, with None for each that has nothing in it. `board` has been redacted to its audience."""
-    if not board.is_drawn:
-        return []
-    across, down = ceil(board.columns / TILE), ceil(board.rows / TILE)
+    # Most moves change nothing but what is in sight, which no tile shows.
+    explored = board.explored if board.picture and board.fog == "as-seen" else ""
+    return _tiles(replace(board, explored=explored, in_sight="")) if board.is_drawn else []
+
+
+@lru_cache(maxsize=16)
+def _tiles(board: Map) -> list[Tile | None]:
+    kind, columns, rows = board.kind, board.columns, board.rows
+    across, down = ceil(columns / TILE), ceil(rows / TILE)
     walls: dict[Space, str] = defaultdict(str)
-    doors: dict[Space, list[Door]] = defaultdict(list)
     for text in board.walls.split(PART):
-        for tile, path in _walls_by_tile(board.kind, text, across, down).items():
+        for tile, path in _walls_by_tile(kind, text, across, down).items():
             walls[tile] += path
-    for door in board.doors:
-        doors[_within(tile_at(board.kind, door.line), across, down)].append(door)
-    known, frame = masks.read(board.explored) if board.picture and board.fog == "as-seen" else 0, frame_of(board)
+    doors, known, frame = _doors_by_tile(kind, board.doors, across, down), masks.read(board.explored), frame_of(board)
 
     def tile_for(at: Space) -> Tile | None:
-        left, top = at[0] * TILE, at[1] * TILE
-        terrain, cutting = tuple(line[left : left + TILE] for line in board.terrain[top : top + TILE]), None
-        if known & surroundings(at, board.columns, board.rows, 0):
-            cutting = Cutting(
-                kind=board.kind,
-                picture=board.picture,
-                frame=frame,
-                columns=board.columns,
-                known=known & surroundings(at, board.columns, board.rows, 1),
-                box=_box(board.kind, at, board.columns, board.rows),
-            )
-        if not (cutting or walls[at] or doors[at] or "".join(terrain).strip(VOID)):
-            return None
-        return Tile(kind=board.kind, at=at, terrain=terrain, walls=walls[at], doors=tuple(doors[at]), cutting=cutting)
+        cutting = None
+        if known & surroundings(at, columns, rows, 0):
+            near, box = known & surroundings(at, columns, rows, 1), _box(kind, at, columns, rows)
+            cutting = Cutting(kind=kind, picture=board.picture, frame=frame, columns=columns, known=near, box=box)
+        lines = board.terrain[at[1] * TILE : (at[1] + 1) * TILE]
+        terrain = tuple([line[at[0] * TILE : (at[0] + 1) * TILE] for line in lines])
+        return _tile(kind, at, terrain, walls[at], doors.get(at, ()), cutting)
 
     return [tile_for((column, row)) for row in range(down) for column in range(across)]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=2048)
+def _tile(
+    kind: GridKind, at: Space, terrain: tuple[str, ...], walls: str, doors: tuple[Door, ...], cutting: Cutting | None
+) -> Tile | None:
+    if not (cutting or walls or doors or "".join(terrain).strip(VOID)):
+        return None
+    return Tile(kind=kind, at=at, terrain=terrain, walls=walls, doors=doors, cutting=cutting)
+
+
 def versions_of(board: Map) -> str:
-    return ",".join(tile.version if tile else "" for tile in tiles_of(board))
+    return ",".join([tile.version if tile else "" for tile in tiles_of(board)])

@@ -63,13 +63,16 @@ class ActionRunner:
         """Runs it as far as the reply and the app's own dice take it."""
         rules, fight = self.encounter.campaign.game.rules, present_fight(self.encounter)
         command, answers = rules.parse(action.command), dict(action.answers)
+        if self.actor.seat and not reply and not isinstance(unasked := step(rules, fight, command, answers), Needs):
+            # A move asks nobody anything, so there is no need to look up who is at the table.
+            return self._store(action, unasked)
         elsewhere = played_elsewhere(self.encounter, self.actor) if reply or self.actor.seat else frozenset()
         people = Answerers(action, fight, self.actor.viewer(fight), elsewhere)
         result = step_with_app_dice(rules, fight, command, answers, self.roll_die, people.app_answers)
         if reply and isinstance(result, Needs):
             people = self._take_reply(reply, result, people, answers, shown)
             result = step_with_app_dice(rules, fight, command, answers, self.roll_die, people.app_answers)
-        self._store(replace(people.action, answers=answers), result)
+        return self._store(replace(people.action, answers=answers), result)
 
     def _take_reply(
         self, reply: Reply, needs: Needs, people: Answerers, answers: dict[str, Answer], shown: DicePrompt | None

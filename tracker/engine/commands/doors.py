@@ -43,12 +43,12 @@ class UseDoor(Command):
             play.check_rule(self._objection(play.fight, actor, door))
         if actor and door.state == "locked":
             play.label = f"{actor.called} trying a door"
-            tried = door if actor.hidden else replace(door, seen_as="locked")
+            tried = door if actor.hidden else door._replace(seen_as="locked")
             play.fight = replace(play.fight, map=board.with_door(tried))
             return play.say("door", actor, " tries a door. It is locked.")
         verb = "opens" if self.open else "closes"
         play.label = f"{actor.called + ' ' if actor else ''}{'opening' if self.open else 'closing'} a door"
-        play.fight = replace(play.fight, map=board.with_door(replace(door, state="open" if self.open else "closed")))
+        play.fight = replace(play.fight, map=board.with_door(door._replace(state="open" if self.open else "closed")))
         is_seen = door_in_sight(board, door) and play.fight.phase != "preparing"
         if actor:
             play.say("door", actor, f" {verb} a door.")

@@ -47,9 +47,9 @@ def with_room(board: Map, corner: Space, opposite: Space) -> Map:
 def with_doorway(board: Map, line: Segment, state: DoorState) -> Map:
     """It takes the place of whatever wall or door it lies along."""
     if door := board.door_at(line):
-        return board.with_door(replace(door, state=state))
+        return board.with_door(door._replace(state=state))
     walls = as_text(segments.with_gaps(from_text(board.walls), [line]))
-    rest = (replace(d, line=part) for d in board.doors for part in segments.with_gaps([d.line], [line]))
+    rest = (d._replace(line=part) for d in board.doors for part in segments.with_gaps([d.line], [line]))
     return replace(board, walls=walls, doors=tuple(rest)).with_door(Door(line, state))
 
 
@@ -90,7 +90,7 @@ def regridded(board: Map, kind: GridKind, columns: int, rows: int) -> Map:
     return replace(
         new,
         walls=as_text(on_the_map(new, from_text(board.walls))),
-        doors=tuple(replace(door, line=line) for door in board.doors for line in on_the_map(new, [door.line])),
+        doors=tuple(door._replace(line=line) for door in board.doors for line in on_the_map(new, [door.line])),
         pins=tuple(pin for pin in board.pins if new.holds(pin.at)),
         explored=masks.written(masks.mask_of(explored, columns)),
     )

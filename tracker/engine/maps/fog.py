@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from math import ceil, dist, floor
 
@@ -35,7 +35,7 @@ def looked_at(board: Map, eyes: Iterable[Space], *, remember: bool) -> Map:
         explored |= in_sight
         facing = _facing(layout.walls, board.columns, board.rows, tuple(door.line for door in doors))
         doors = tuple(
-            replace(door, seen_as=door.looks)
+            door._replace(seen_as=door.looks)
             if door.seen_as != door.looks and spaces & (in_sight if door.seen_as else explored)
             else door
             for door, spaces in zip(doors, facing, strict=True)
@@ -114,12 +114,16 @@ def _spans(whole: Segment, parts: Sequence[Segment]) -> bool:
     return all(segments.in_line(whole, part) and segments.length(part) < segments.length(whole) for part in parts)
 
 
+@cache
+def _tile_size(kind: GridKind) -> Point:
+    (left, top), (right, bottom) = GRIDS[kind].centre((0, 0)), GRIDS[kind].centre((TILE, TILE))
+    return (right - left) * SCALE, (bottom - top) * SCALE
+
+
 def tile_at(kind: GridKind, line: Segment) -> Space:
     """The column and row of the tile that has its middle."""
-    width, height = GRIDS[kind].centre((TILE, TILE))
-    left, top = GRIDS[kind].centre((0, 0))
-    x, y = segments.point_along(line, 0.5)
-    return max(0, int(x / SCALE // (width - left))), max(0, int(y / SCALE // (height - top)))
+    width, height = _tile_size(kind)
+    return max(0, int((line[0] + line[2]) / 2 // width)), max(0, int((line[1] + line[3]) / 2 // height))
 
 
 class _Survey:
@@ -133,7 +137,9 @@ class _Survey:
             for piece in (segments.segment(*ends) for ends in pairwise(cuts) if ends[0] != ends[1]):
                 self.pieces[tile_at(walls.kind, piece)].append(piece)
         self.surroundings = {tile: surroundings(tile, columns, rows) for tile in sorted(self.pieces)}
-        self.seen_from: dict[Segment, list[int]] = {}
+        # For each piece of a tile, the spaces that it might be seen from. Their bits count from the tile's first.
+        self.near: dict[Space, list[int]] = {}
+        self.verdicts: dict[tuple[Segment, int], bool] = {}
         self.texts: dict[tuple[Space, int], str] = {}
 
     def _rounded(self, line: Segment, point: Point) -> Point:
@@ -153,30 +159,41 @@ class _Survey:
 
     def _text(self, tile: Space, known: int) -> str:
         if (text := self.texts.get((tile, known))) is None:
-            seen = (piece for piece in self.pieces[tile] if any(known >> bit & 1 for bit in self._seen_from(piece)))
-            text = as_text(segments.merged(seen))
+            around, pieces = self.surroundings[tile], self.pieces[tile]
+            first = (around & -around).bit_length() - 1
+            if tile not in self.near:
+                self.near[tile] = [self._near(piece) >> first for piece in pieces]
+            here = known >> first
+            maybe = ((piece, near & here) for piece, near in zip(pieces, self.near[tile], strict=True) if near & here)
+            text = as_text(segments.merged(piece for piece, spaces in maybe if self._is_seen(piece, spaces, first)))
             if len(self.texts) >= TEXTS_KEPT:
                 self.texts = {}
             self.texts[tile, known] = text
         return text
 
-    def _seen_from(self, piece: Segment) -> list[int]:
-        if piece not in self.seen_from:
-            grid, (x, y), size = self.walls.grid, segments.point_along(piece, 0.5), segments.length(piece)
-            across, down = 2 * (piece[3] - piece[1]) / size, 2 * (piece[0] - piece[2]) / size
-            spaces = {grid.space_at(((x + way * across) / SCALE, (y + way * down) / SCALE)) for way in (1, -1)}
-            # A wall on the edge between two spaces belongs to those two.
-            near = spaces if len(spaces) == 2 else grid.around((x / SCALE, y / SCALE))
-            self.seen_from[piece] = [
-                row * self.columns + column
-                for column, row in near
-                if 0 <= column < self.columns and 0 <= row < self.rows
-                if self.walls.looks_at((column, row), (x, y), WALL_SEEN_FROM)
-            ]
-        return self.seen_from[piece]
+    def _near(self, piece: Segment) -> int:
+        grid, (x, y), size = self.walls.grid, segments.point_along(piece, 0.5), segments.length(piece)
+        across, down = 2 * (piece[3] - piece[1]) / size, 2 * (piece[0] - piece[2]) / size
+        one, other = (grid.space_at(((x + way * across) / SCALE, (y + way * down) / SCALE)) for way in (1, -1))
+        # A wall on the edge between two spaces belongs to those two.
+        near = (one, other) if one != other else (one, *grid.neighbours(one))
+        return sum(1 << y * self.columns + x for x, y in near if 0 <= x < self.columns and 0 <= y < self.rows)
+
+    def _is_seen(self, piece: Segment, spaces: int, first: int) -> bool:
+        while spaces:
+            highest = spaces.bit_length() - 1
+            key, spaces = (piece, first + highest), spaces ^ 1 << highest
+            if key not in self.verdicts:
+                row, column = divmod(key[1], self.columns)
+                self.verdicts[key] = self.walls.looks_at(
+                    (column, row), segments.point_along(piece, 0.5), WALL_SEEN_FROM
+                )
+            if self.verdicts[key]:
+                return True
+        return False
 
 
-_survey = lru_cache(maxsize=8)(_Survey)
+_survey = lru_cache(maxsize=4)(_Survey)
 
 
 @lru_cache(maxsize=512)

@@ -108,12 +108,15 @@ def _shadows(pieces: Iterable[Stroke], eye: Point, way: int, far: float) -> Iter
 
 def _less(fans: list[Fan], shadows: list[Fan]) -> Iterator[Fan]:
     """Both are sorted."""
-    position, shaded_to = 0, -SIDEWAYS
+    position, number, shaded_to = 0, len(shadows), -SIDEWAYS
     for left, right in fans:
-        while position < len(shadows) and shadows[position][0] < right:
+        shaded_to = max(left, shaded_to)
+        while position < number and shadows[position][0] < right:
             start, end = shadows[position]
-            if start - max(left, shaded_to) > NARROWEST:
-                yield max(left, shaded_to), start
-            position, shaded_to = position + 1, max(shaded_to, end)
-        if right - max(left, shaded_to) > NARROWEST:
-            yield max(left, shaded_to), right
+            position += 1
+            if start - shaded_to > NARROWEST:
+                yield shaded_to, start
+            if end > shaded_to:
+                shaded_to = end
+        if right - shaded_to > NARROWEST:
+            yield shaded_to, right

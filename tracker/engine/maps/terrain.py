@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, StringConstraints
 
@@ -32,8 +32,8 @@ Extent = Annotated[float, Field(ge=0.5, le=1000)]
 Frame = tuple[Offset, Offset, Extent, Extent]
 
 
-@dataclass(frozen=True)
-class Door:
+# A tuple, since a map can have a thousand and is hashed many times for each step.
+class Door(NamedTuple):
     line: Segment
     state: DoorState = "closed"
     # As the party last saw it, so that they do not see it open when they have left.

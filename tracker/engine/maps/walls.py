@@ -57,6 +57,11 @@ def lanes_of(kind: GridKind) -> list[Lane]:
     ]
 
 
+@lru_cache(maxsize=32768)
+def _centre(kind: GridKind, space: Space) -> tuple[int, int]:
+    return scaled(GRIDS[kind].centre(space))
+
+
 @cache
 def _levels(kind: GridKind) -> list[int]:
     return [lane.y for lane in lanes_of(kind)]
@@ -81,7 +86,8 @@ def _in_bands(line: Stroke, levels: list[int]) -> Iterator[tuple[int, Stroke]]:
 
 
 def stretches(x1: float, x2: float) -> range:
-    return range(int((min(x1, x2) - 1) // STRETCH), int((max(x1, x2) + 1) // STRETCH) + 1)
+    left, right = (x1, x2) if x1 < x2 else (x2, x1)
+    return range(int(left - 1) // STRETCH, int(right + 1) // STRETCH + 1)
 
 
 class _Part:
@@ -153,7 +159,7 @@ class Walls:
 
     def standing(self, space: Space) -> Point:
         """Where lines to and from a space end. It is never on a wall, so it is on one side of each."""
-        x, y = scaled(self.grid.centre(space))
+        x, y = _centre(self.kind, space)
         return (x + OFF_THE_WALL[0], y + OFF_THE_WALL[1]) if space in self.centres_met else (x, y)
 
     def clear(self, start: Point, end: Point, passing: Passing = ()) -> bool:

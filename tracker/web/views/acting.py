@@ -2,15 +2,13 @@
 
 import json
 import re
-import threading
 from abc import ABC, abstractmethod
-from collections import OrderedDict
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
 
-from tracker.live.boards import PANEL_FOLLOWS, Outline, Pieces
+from tracker.live.boards import PANEL_FOLLOWS, Pieces, remember, remembered
 from tracker.live.hub import hub
 from tracker.queries.table import Table
 from tracker.services.requests import Request
@@ -18,11 +16,6 @@ from tracker.services.writing import Rejected
 from tracker.web import fields, macros
 from tracker.web.fields import Posted
 from tracker.web.views.errors import bad_request
-
-# The outlines of the boards that screens were lately sent, by screen and stamp. One that is gone costs a whole board.
-OUTLINES_KEPT = 512
-_outlines: OrderedDict[tuple[Hashable, str], Outline] = OrderedDict()
-_outlines_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -37,6 +30,8 @@ class Screen(ABC):
     campaign_id: int
     # Screens with the same audience get the same boards.
     audience: Hashable
+    # Whether its reply goes before the other screens’ boards.
+    reply_first = False
 
     @abstractmethod
     def perform(self, request: Request, fight: str) -> None:
@@ -47,7 +42,7 @@ class Screen(ABC):
 
     def respond(self, posted: Posted) -> tuple[Drawn, Rejected | None]:
         request, draft, refusal = posted.request, posted.draft, None
-        with hub.sharing(self.campaign_id) as current_table:
+        with hub.sharing(self.campaign_id, reply_first=self.reply_first) as current_table:
             try:
                 if request:
                     self.perform(request, posted.fight)
@@ -87,23 +82,14 @@ def act(request: HttpRequest, screen: Screen) -> HttpResponse:
         return bad_request(request, error)
     drawn, refusal = screen.respond(posted)
     board = Pieces.of(drawn.board)
-    lacking = board.since(_outline_of(screen, posted.showing, board))
+    remember(screen.audience, board)
+    lacking = board.since(remembered(screen.audience, posted.showing))
     response = HttpResponse(lacking + PANEL_FOLLOWS + drawn.panel, headers={"Board-Stamp": board.stamp})
     if refusal and posted.request:
         insisting = _insisting(posted.request) if refusal.bendable else ""
         response.write(macros.draw("parts/page", "refusal", str(refusal), insisting))
         response.headers["Refused"] = "true"
     return response
-
-
-def _outline_of(screen: Screen, showing: str, board: Pieces) -> Outline | None:
-    """Of the board that the page is showing. The one that it is about to get is noted for next time."""
-    with _outlines_lock:
-        _outlines[screen.audience, board.stamp] = board.outline
-        _outlines.move_to_end((screen.audience, board.stamp))
-        if len(_outlines) > OUTLINES_KEPT:
-            _outlines.popitem(last=False)
-        return _outlines.get((screen.audience, showing))
 
 
 def _insisting(request: Request) -> str:

@@ -36,6 +36,9 @@ def seat_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 class SeatScreen(Screen):
+    # Its reply is its board, and most of what is drawn for it the other phones share.
+    reply_first = True
+
     def __init__(self, request: HttpRequest, pk: int) -> None:
         self.seat, self.campaign_id = access.seat(request, pk), pk
         self.audience = ("seat", self.seat.pk)
