@@ -3,6 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.audit import auditing
 from tests.support.browsers import HOW_TO_GET_ONE, find_browser, launch
 from tests.support.room import Room
 from tests.support.server import Server
@@ -34,3 +35,9 @@ def room(browser, server):
     opened.close()
     assert opened.errors == []
     assert server.errors.read_text() == ""
+
+
+@pytest.fixture
+def audit():
+    with auditing() as check:
+        yield check

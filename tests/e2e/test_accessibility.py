@@ -3,16 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.audit import auditing
 from tests.support.room import activate, button, current, log, press, settle
 
 RECORD = ("journal/", "journal/new/", "statistics/", "cards/", "import/")
-
-
-@pytest.fixture
-def audit():
-    with auditing() as check:
-        yield check
 
 
 def test_the_record_pages(room, audit):

@@ -38,13 +38,15 @@ def test_a_zero_g_boarding_fight_on_hexes(room):
     button(gm, "Add to the fight").click()
     button(gm, "Add a map").click()
     gm.get_by_label("Picture").set_input_files({"name": "deck.png", "mimeType": "image/png", "buffer": picture()})
+    gm.get_by_label("Rows").fill("12")
     button(gm, "Use this map").click()
     expect(gm.get_by_text("Tap a space to place Okoro")).to_be_visible()
     for space in ((1, 6), (3, 4), (17, 4)):
         tap(gm, *space)
+    button(gm, "Build").click()
     button(gm, "Cover", exact=True).click()
     tap(gm, 16, 4)
-    button(gm, "Walls").click()
+    button(gm, "Block").click()
     drag(gm, spot(gm, 9, 0), spot(gm, 9, 2))
     press(gm, "Escape", "n", *"44", *"66", *"22", "n")
     expect(rows(phone).locator(".name")).to_have_text(["Vesna", "Okoro", "Heavy trooper"])
@@ -93,17 +95,17 @@ def test_a_zero_g_boarding_fight_on_hexes(room):
 
 def test_a_move_is_undoable_keeps_the_view_and_fetches_no_terrain(room):
     gm = room.sample("Beyond")
-    expect(gm.locator(".walls")).to_have_count(1)
+    expect(gm.locator(".door")).to_have_count(7)
     fetched = []
     gm.on("request", lambda request: fetched.append(request.url))
     fitted = gm.locator("#map-view").get_attribute("viewBox")
     button(gm, "Zoom out").click()
     drag(gm, spot(gm, 13, 0), spot(gm, 15, 1))
     looking = gm.locator("#map-view").get_attribute("viewBox")
-    tap(gm, 6, 4)
-    expect(token(gm, "Vesna")).to_have_attribute("data-space", "6,4")
+    tap(gm, 7, 5)
+    expect(token(gm, "Vesna")).to_have_attribute("data-space", "7,5")
     press(gm, "z")
-    expect(token(gm, "Vesna")).to_have_attribute("data-space", "4,4")
+    expect(token(gm, "Vesna")).to_have_attribute("data-space", "5,5")
     assert gm.locator("#map-view").get_attribute("viewBox") == looking != fitted
     # The browser fetches the tab's icon in its own time, which can be seconds after the page has loaded.
     tab_icon = gm.locator("link[rel=icon]").evaluate("link => link.href")

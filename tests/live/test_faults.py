@@ -89,7 +89,7 @@ def test_readers_that_never_read_do_not_hold_up_others(server):
     ("path", "megabytes", "words"),
     [
         ("/", 1, "1 MB"),
-        ("/encounters/1/map/", 11, "10 MB"),
+        ("/encounters/1/map/", 61, "60 MB"),
         ("/campaigns/1/import/", 11, "10 MB"),
         ("/campaigns/import/", 501, "500 MB"),
     ],

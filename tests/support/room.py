@@ -149,13 +149,16 @@ def token(page, name):
 def spot(page, column, row):
     """Where a space is on the screen, worked out here and not by the page's own script."""
     settle(page)
-    hexes = page.locator("#map-pieces").get_attribute("data-kind") == "hex"
-    centre = GRIDS["hex" if hexes else "square"].centre((column, row))
+    return point_on(page, *GRIDS[page.locator("#map-pieces").get_attribute("data-kind")].centre((column, row)))
+
+
+def point_on(page, x, y):
+    """In spaces from the map's top left."""
     to_screen = """([x, y]) => {
         const point = new DOMPoint(x, y).matrixTransform(document.getElementById("map-view").getScreenCTM());
         return [point.x, point.y];
     }"""
-    return page.evaluate(to_screen, [value * UNIT for value in centre])
+    return page.evaluate(to_screen, [x * UNIT, y * UNIT])
 
 
 def tap(page, column, row):

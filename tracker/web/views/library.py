@@ -37,7 +37,7 @@ def keep(request: HttpRequest, pk: int) -> HttpResponse:
         return close_dialog(
             request, encounter, say=f"“{form.cleaned_data['name']}” is in the campaign’s library of maps."
         )
-    return dialog(request, "encounters/form.html", {"title": "Keep this map in the library", "forms": [form]})
+    return dialog(request, "encounters/map_keep.html", {"title": "Keep this map in the library", "form": form})
 
 
 def _saved_map(request: HttpRequest, pk: int, map_id: int) -> SavedMap:
