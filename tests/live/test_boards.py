@@ -8,7 +8,8 @@ from django.urls import reverse
 from tests.support.markup import Markup
 from tests.support.screens import GmScreen, Phone, pushed_by
 from tracker.engine.commands.ordering import Reorder
-from tracker.live.boards import Pieces
+from tracker.engine.commands.secrets import Hide
+from tracker.live.boards import Pieces, remember
 from tracker.live.hub import Feed, Listener
 from tracker.rulesets import GAMES
 from tracker.services import campaigns
@@ -61,3 +62,25 @@ def test_no_mark_is_shown_as_text(gm, screen):
     pages = [reverse("fight", args=[screen.pk]), reverse("table", args=[campaign.display_token])]
     for html in (*(gm.get(url).text for url in pages), *(pushed_by(gm, f"{url}stream/") for url in pages)):
         assert "<!--" not in Markup(html).text
+
+
+def test_a_line_or_a_row_that_comes_or_goes_is_sent_without_its_list(screen):
+    phone = Phone(screen.encounter.campaign)
+    before, newest = Pieces.of(phone.pushed), Markup(phone.pushed).by_id("log-lines")
+    first_line = next(each["id"] for each in Markup(phone.pushed).elements if newest in each.ancestors)
+    screen.do(Hide(who=screen["Sniper"].id, hidden=False))
+    after, juno, sniper = Pieces.of(phone.pushed), screen["Juno-7"].id, screen["Sniper"].id
+
+    def places(html):
+        return [each["hx-swap-oob"] for each in Markup(html).having("hx-swap-oob")]
+
+    assert places(after.since(before.outline))[:2] == [f"afterend:#row-{juno}", f"beforebegin:#{first_line}"]
+    assert {f"delete:#row-{sniper}", f"delete:#piece-{sniper}"} < set(places(before.since(after.outline)))
+
+
+def test_a_reply_builds_on_a_board_that_came_by_the_stream(screen):
+    phone = Phone(screen.encounter.campaign)
+    screen.next()
+    remember(("seat", phone.seat.pk), pushed := Pieces.of(phone.pushed))
+    phone.post({"showing": pushed.stamp})
+    assert phone.board.html == ""

@@ -58,8 +58,7 @@ def _outline(region: list[str]) -> RegionOutline:
     for before, part in zip(region[::2], region[1::2], strict=False):
         if before.strip() or not lists:
             lists.append({})
-        # A part starts with its tag and its id.
-        lists[-1][part.split('"', 2)[1]] = hash(part)
+        lists[-1][part.partition(' id="')[2].partition('"')[0]] = hash(part)
     return hash(tuple(filter(str.strip, region[::2]))), lists
 
 

@@ -125,7 +125,7 @@ def _macro_for(kind: type) -> str:
 
 
 def separable(html: str) -> Markup:
-    """Marks an element, whose first attribute is its id, as a part that can be sent without the rest of its region."""
+    """Marks an element, which has an id, as a part that can be sent without the rest of its region."""
     return Markup(f"{PART}{html.strip()}{PART}")
 
 
