@@ -36,7 +36,7 @@ def prepare(room, **foes):
 
 
 def upload(gm, name, content):
-    gm.get_by_label("Picture or map file").set_input_files({"name": name, "mimeType": "", "buffer": content})
+    gm.get_by_label("Picture or Universal VTT file").set_input_files({"name": name, "mimeType": "", "buffer": content})
 
 
 def expect_floor(page, spaces):
@@ -52,7 +52,7 @@ def test_they_explore_open_a_door_from_a_phone_fight_and_undo_it_all_back_into_t
     gm = prepare(room, Raider=1)
     upload(gm, "deck.dd2vtt", uvtt())
     button(gm, "Use this map").click()
-    expect(gm.get_by_role("alert")).to_contain_text("Read 6 × 4 spaces")
+    expect(gm.get_by_role("alert")).to_contain_text("The map is in: 6 × 4, with walls and 2 doors.")
     for space in ((0, 0), (5, 1)):
         tap(gm, *space)
     rows(gm).get_by_role("button", name="Raider", exact=True).click()
@@ -101,7 +101,7 @@ def test_they_explore_open_a_door_from_a_phone_fight_and_undo_it_all_back_into_t
 
 def test_a_deck_is_built_by_mouse_and_by_keyboard_and_then_measured_and_pointed_at(room, audit):
     gm = prepare(room)
-    gm.get_by_label("Grid", exact=False).first.select_option("square")
+    gm.get_by_label("Grid").select_option("square")
     button(gm, "Use this map").click()
     expect(gm.get_by_text("Tap a space to place Vesna")).to_be_visible()
     tap(gm, 2, 2)
@@ -157,7 +157,7 @@ def test_two_marks_align_the_grid_with_a_pictures_own(room, audit):
         pen.line([(20, 15 + 70 * row), (860, 15 + 70 * row)], "black", 2)
     image.save(file := BytesIO(), "PNG")
     upload(gm, "deck.png", file.getvalue())
-    gm.get_by_label("Grid", exact=False).first.select_option("square")
+    gm.get_by_label("Grid").select_option("square")
     preview = gm.locator("#align-whole")
     expect(preview).to_be_visible()
     box = preview.bounding_box()

@@ -112,7 +112,7 @@ def test_the_lineup_is_filtered_without_losing_a_count_however_long_it_is(room):
     search.press("Enter")
     gm.keyboard.press("1")
     button(gm, "Add to the fight").click()
-    expect(row(gm, "Guard")).to_be_visible()
+    expect(row(gm, "Guard C")).to_be_visible()
     expect(row(gm, "Heavy trooper")).to_be_visible()
 
     gm.locator('a[href^="/campaigns/"]:visible').first.click()

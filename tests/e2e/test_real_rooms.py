@@ -154,7 +154,7 @@ def test_adding_mid_fight_happens_in_a_dialog_where_keys_do_not_fire(room):
     gm.get_by_label("Guard: Foes").press_sequentially("n2")
     button(gm, "Add to the fight").click()
     expect(rows(gm)).to_have_count(count + 2)
-    expect(log(gm)).to_contain_text("Guard 2 rolls initiative")
+    expect(log(gm)).to_contain_text("Guard D rolls initiative")
     expect(current(gm)).to_have_text(turn)
 
 

@@ -83,10 +83,10 @@ def test_a_card_leaves_the_target_and_gives_way_to_the_log_and_the_column_stays_
 def test_tips_take_no_focus_and_stay_dismissed(room):
     gm = room.sample("Beyond")
     tips = gm.get_by_role("region", name="Tips")
-    expect(tips).to_contain_text("1 of 4")
+    expect(tips).to_contain_text("1 of 5")
     assert gm.evaluate("document.activeElement === document.body")
     button(tips, "Got it").click()
-    expect(tips).to_contain_text("2 of 4")
+    expect(tips).to_contain_text("2 of 5")
     button(tips, "Hide tips").click()
     gm.reload()
     wait_until_live(gm)
@@ -206,7 +206,7 @@ def test_a_double_tap_on_the_map_asks_for_one_move_though_the_map_is_pushed_down
     phone.evaluate(
         "let at = 0; addEventListener('pointerup', (e) => Object.defineProperty(e, 'timeStamp', {value: at += 500}), true)"
     )
-    place = spot(phone, 3, 6)
+    place = spot(phone, 6, 6)
     for _ in range(2):
         phone.touchscreen.tap(*place)
         expect(button(phone, "Withdraw")).to_be_visible()

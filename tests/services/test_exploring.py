@@ -12,7 +12,7 @@ from tests.support.battle_maps import DOOR, two_rooms, uvtt
 from tests.support.markup import Markup, form_values
 from tests.support.records import picture, submit
 from tests.support.screens import GmScreen, Phone, make_character, prepare
-from tracker.engine.commands.building import BrushFog, BuildWall, SetFog, SetPin
+from tracker.engine.commands.building import BrushFog, BuildDoor, BuildWall, SetFog, SetPin
 from tracker.engine.commands.doors import UseDoor
 from tracker.engine.commands.exploring import Explore, JoinFight, Wait
 from tracker.engine.commands.flow import End, Reset, Start
@@ -225,3 +225,10 @@ def test_the_command_reads_a_file_and_stores_it_only_when_told_where(beyond, scr
     run("--encounter", screen.pk)
     run("--campaign", beyond.pk)
     assert (screen.fight.map.columns, screen.fight.map.fog, beyond.maps.get().name) == (6, "sight", "Deck two")
+
+
+def test_a_player_who_tries_a_locked_door_is_told_so_where_they_tapped(screen, ana):
+    screen.do(BuildDoor(start=(400, 150), state="locked"))
+    assert "locked" not in ana.page.html.lower()
+    ana.tap("Open the door")
+    assert "The door next to you is locked." in ana.page.text

@@ -36,7 +36,8 @@ def tokens_of(game: Game, fight: AnyFight) -> dict[str, Token]:
     everyone = sorted((*fight.combatants, *fight.awaited), key=lambda c: c.joined)
     faces = {c.id: face_of(game, c) for c in everyone}
     looks = {c.id: (c.side, faces[c.id].portrait or faces[c.id]) for c in everyone}
-    sharing, used, tokens = Counter(looks.values()), set(), {}
+    # One with a letter is told apart by that, and the players' token for its fellow has no mark.
+    sharing, used, tokens = Counter(looks[c.id] for c in everyone if not (c.hidden and c.name != c.stem)), set(), {}
     for c in everyone:
         face, look = faces[c.id], looks[c.id]
         first = mark = _mark(c, is_shared=sharing[look] > 1)

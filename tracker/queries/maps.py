@@ -107,6 +107,8 @@ class DoorHandle:
     y: float
     label: str
     opens: bool
+    # Only the GM is told so before it is tried.
+    is_locked: bool
     request: str
 
 
@@ -271,14 +273,17 @@ def overlay_of(
         hint = f"Tap a space to place {to_place.called}"
         return Overlay(mover=to_place.id, placing=True, onto_tokens=onto_tokens, hint=hint)
     if actor and fight.phase == "exploring":
-        return Overlay(mover=actor.id, hint=f"Tap a space to move {actor.called}", doors=handles(fight, actor))
+        doors = handles(fight, actor)
+        return Overlay(mover=actor.id, hint=_at_a_door(doors) or f"Tap a space to move {actor.called}", doors=doors)
     if not (actor and actor.at and actions):
         return Overlay(hint="Drag a token to move it")
     grid, composer = fight.map.grid, actions.composer or Composer()
     target = fight.find(composer.targets[0]) if composer.targets and composer.measure else None
     aimed_at = composer.space or (target.at if target else None)
     start, end = point_of(grid, actor.at), point_of(grid, aimed_at) if aimed_at else None
-    hint = "Tap a space or a token to move there" if actions.is_moving else "Tap a space to move, a token to target"
+    doors = handles(fight, actor)
+    usual = _at_a_door(doors) or "Tap a space to move, a token to target"
+    hint = "Tap a space or a token to move there" if actions.is_moving else usual
     return Overlay(
         mover=actor.id,
         onto_tokens=actions.is_moving,
@@ -289,10 +294,14 @@ def overlay_of(
         reach=() if composer.picks_space else tuple(area(grid, spaces) for spaces in actions.reach),
         line=(*start, *end) if end else None,
         middle=_label_point(start, end) if end else (0, 0),
-        doors=handles(fight, actor),
+        doors=doors,
         measure=composer.measure,
         measure_scale=round(min(1, max(fight.map.columns, fight.map.rows, 8) / 14), 2),
     )
+
+
+def _at_a_door(doors: tuple[DoorHandle, ...]) -> str:
+    return "Tap the door to open it, a space to move" if any(door.opens for door in doors) else ""
 
 
 def handles(fight: AnyFight, actor: Combatant) -> tuple[DoorHandle, ...]:
@@ -305,7 +314,9 @@ def handles(fight: AnyFight, actor: Combatant) -> tuple[DoorHandle, ...]:
             is_level = abs(x - from_x) > abs(y - from_y)
             label += (" to the left", " to the right")[x > from_x] if is_level else (" above", " below")[y > from_y]
         request = request_for(UseDoor(line=door.line, open=opens, actor=actor.id))
-        handles.append(DoorHandle(x=x, y=y, label=label, opens=opens, request=request))
+        handles.append(
+            DoorHandle(x=x, y=y, label=label, opens=opens, is_locked=door.state == "locked", request=request)
+        )
     return tuple(handles)
 
 

@@ -21,7 +21,7 @@ def headline(game: Game, fight: AnyFight, board: Board, viewer: Viewer, panel: S
         text = "Your roll" if action.questions[0].is_for_dice else "Your choice"
         return Notice(text=text, detail=sentence(action.label), alert=action.requests["answer"], look="asked")
     if viewer.owns(fight.current or ""):
-        detail = "" if viewer.acts else "Tell the GM what you do."
+        detail = _of_a_lock(fight, fight.current) if viewer.acts else "Tell the GM what you do."
         if panel and panel.turn and panel.turn.is_over:
             return Notice(text=f"{board.current} is out of action", detail="End the turn.", look="yours")
         return Notice(text=f"Your turn, {board.current}", detail=detail, alert=board.turn, look="yours")
@@ -33,14 +33,23 @@ def headline(game: Game, fight: AnyFight, board: Board, viewer: Viewer, panel: S
         text = "Roll initiative" if board.phase == "initiative" else "Your roll"
         return Notice(text=text, detail=owed.prompt.label, alert=f"{owed.id}:{fight.round}", look="owed")
     if board.phase == "exploring":
-        is_free = panel is not None and bool(panel.overlay.mover)
-        return Notice(text="Exploring", detail="Move as you like. There are no turns." if is_free else "")
+        mover = panel.overlay.mover if panel else ""
+        return Notice(
+            text="Exploring", detail=mover and (_of_a_lock(fight, mover) or "Move as you like. There are no turns.")
+        )
     if board.phase == "initiative":
         return Notice(text="Waiting for initiative")
     if following := next((row for row in board.rows if row.next and viewer.owns(row.id)), None):
         alert = f"next:{fight.round}:{following.id}"
         return Notice(text="You are next", detail=f"{board.current}’s turn", alert=alert, look="next")
     return Notice(text=f"{board.current}’s turn" if board.current else board.verdict or "Waiting for the GM")
+
+
+def _of_a_lock(fight: AnyFight, mover_id: str | None) -> str:
+    """The players' map has only the locks that someone has tried."""
+    mover = fight.find(mover_id)
+    doors = fight.map.doors_beside(mover.at) if fight.map and mover and mover.at else []
+    return "The door next to you is locked." if any(door.state == "locked" for door in doors) else ""
 
 
 def of_the_seat(table: Table, seat: Seat) -> Iterator[Notice]:

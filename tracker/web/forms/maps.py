@@ -55,7 +55,7 @@ class MapForm(CommandForm):
     # Before the file, whose reading depends on it.
     no_objects = forms.BooleanField(label="Leave out the outlines of objects, such as pillars", required=False)
     picture = forms.FileField(
-        label="Picture or map file",
+        label="Picture or Universal VTT file",
         required=False,
         help_text="PNG, JPEG, WebP or HEIC, up to 10 MB. A Universal VTT file, up to 60 MB, brings its walls and doors too.",
         widget=_picture_or_map_file(),

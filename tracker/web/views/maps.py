@@ -9,7 +9,9 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from tracker.engine.maps.terrain import Map
+from tracker.engine.story import count
 from tracker.engine.visibility import GM, PLAYERS, Viewer
+from tracker.importers.uvtt import MapFile
 from tracker.models import Campaign, Encounter, Picture, Seat
 from tracker.models.records import new_id
 from tracker.queries.cuttings import cut, nothing
@@ -39,11 +41,14 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 
     if saved([form], save):
         read = form.imported.file if form.imported and not form.cleaned_data.get("reuse") else None
-        return close_dialog(
-            request, encounter, say=" ".join([f"Read {read.summary()}.", *read.warnings]) if read else ""
-        )
+        return close_dialog(request, encounter, say=_word_of(read) if read else "")
     context = {"title": "Map", "forms": [form], "has_map": bool(form.present), "encounter": encounter}
     return dialog(request, "encounters/map.html", {**context, "picture": form.present and form.present.picture})
+
+
+def _word_of(read: MapFile) -> str:
+    (columns, rows), has = read.size, ["walls"] * bool(read.walls) + [count(len(read.doors), "door")] * bool(read.doors)
+    return " ".join([f"The map is in: {columns} × {rows}{', with ' * bool(has)}{' and '.join(has)}.", *read.warnings])
 
 
 def for_gm(request: HttpRequest, pk: int, layer: Layer) -> HttpResponse:
