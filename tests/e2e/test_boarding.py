@@ -38,7 +38,7 @@ def test_a_zero_g_boarding_fight_on_hexes(room):
     button(gm, "Add to the fight").click()
     button(gm, "Add a map").click()
     gm.get_by_label("Picture").set_input_files({"name": "deck.png", "mimeType": "image/png", "buffer": picture()})
-    gm.get_by_label("Rows").fill("12")
+    expect(gm.locator("#align-whole")).to_be_visible()
     button(gm, "Use this map").click()
     expect(gm.get_by_text("Tap a space to place Okoro")).to_be_visible()
     for space in ((1, 6), (3, 4), (17, 4)):

@@ -43,7 +43,7 @@ def looked_at(board: Map, eyes: Iterable[Space], *, remember: bool) -> Map:
     return replace(board, explored=masks.written(explored), in_sight=masks.written(in_sight), doors=doors)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _facing(walls: Walls, columns: int, rows: int, doors: tuple[Segment, ...]) -> list[int]:
     """For each door, the mask of the spaces that it is seen from."""
     beside = ([(x, y) for x, y in walls.beside(door) if 0 <= x < columns and 0 <= y < rows] for door in doors)
@@ -54,7 +54,7 @@ def door_in_sight(board: Map, door: Door) -> bool:
     return any(map(board.shows, board.layout.walls.beside(door.line)))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def as_seen(board: Map) -> Map:
     """For the players: no pins, no locks that they have not tried, secret doors as plain wall, and nothing unexplored."""
     if board.fog == "as-seen":
@@ -193,7 +193,7 @@ class _Survey:
         return False
 
 
-_survey = lru_cache(maxsize=4)(_Survey)
+_survey = lru_cache(maxsize=16)(_Survey)
 
 
 @lru_cache(maxsize=512)

@@ -21,7 +21,7 @@ COVER_WITHIN, SHOULDER = 1.5 * SCALE, 0.35 * SCALE
 VIEWS_KEPT = 256
 BLOCKS = frozenset[Owner](["block"])
 
-walls_of = lru_cache(maxsize=24)(Walls)
+walls_of = lru_cache(maxsize=64)(Walls)
 
 
 class Layout:
@@ -112,4 +112,4 @@ class Layout:
         return False
 
 
-layout_of = lru_cache(maxsize=32)(Layout)
+layout_of = lru_cache(maxsize=64)(Layout)

@@ -114,7 +114,7 @@ def _small_part(kind: GridKind, text: str) -> _Part:
 
 
 # A map's own walls are one part of up to several megabytes, so few of those are kept.
-_large_part = lru_cache(maxsize=8)(_small_part.__wrapped__)
+_large_part = lru_cache(maxsize=32)(_small_part.__wrapped__)
 
 
 @lru_cache(maxsize=1024)
