@@ -17,7 +17,7 @@ const WHAT_TO_MARK = {
 
 const byId = (id) => document.getElementById(id);
 // Marks are in the picture's pixels.
-let form, picture, marks, active, isCounted;
+let form, picture, marks, active, isCounted, keepsShape;
 
 const field = (name) => form.elements[name];
 const grid = () => GRIDS[field("kind").value];
@@ -107,10 +107,17 @@ function paint(canvas, [x, y], zoom) {
 const wholeZoom = () => 0.97 * Math.min(byId("align-whole").width / picture.width, byId("align-whole").height / picture.height);
 const middle = () => [picture.width / 2, picture.height / 2];
 
+// So that a picture which is not aligned is at least not stretched out of shape.
+function rowsForShape() {
+  const [across, down] = grid().pitch;
+  return Math.min(Math.max(Math.round((size()[0] * across * picture.height) / picture.width / down), 2), MOST_SPACES);
+}
+
 function show() {
   byId("aligning").hidden = !picture || Boolean(field("no_picture")?.checked);
   if (!picture) return;
   if (marks.length === 2) align();
+  else if (keepsShape) field("rows").value = rowsForShape();
   paint(byId("align-whole"), middle(), wholeZoom());
   paint(byId("align-close"), marks[active] ?? middle(), 5 * wholeZoom());
   for (const button of form.querySelectorAll("[data-mark], [data-nudge]")) button.disabled = marks.length <= (button.dataset.mark ?? 0);
@@ -158,15 +165,13 @@ async function onFile(file) {
     setSize(...named);
     const hasSquares = bitmap && Math.abs((bitmap.width / bitmap.height) * (named[1] / named[0]) - 1) < 0.02;
     if (hasSquares) field("kind").value = "square";
-  } else if (bitmap && "new" in form.dataset) {
-    const [across, down] = grid().pitch;
-    setSize(size()[0], Math.round((size()[0] * across * bitmap.height) / bitmap.width / down));
   }
+  keepsShape = Boolean(bitmap) && !named && "new" in form.dataset;
   start(bitmap);
 }
 
 async function open(opened) {
-  form = opened;
+  [form, keepsShape] = [opened, false];
   field("frame").value = field("frame").defaultValue;
   start(null);
   const response = form.dataset.picture && (await fetch(form.dataset.picture).catch(() => null));
@@ -191,6 +196,7 @@ export function wireMapSetup() {
     if (target.name === "kind") isCounted = false;
     // A size that is typed stands, and the picture stays where it is.
     if (["columns", "rows"].includes(target.name)) marks = [];
+    if (target.name === "rows" || field("frame").value) keepsShape = false;
     show();
   });
   on("click", ({ target, clientX, clientY }) => {

@@ -66,7 +66,7 @@ if (document.getElementById("draft")) {
     const at = document.body.dataset.tab === "map" && mover();
     // As more is explored, a view that fits all of it would grow too small to tap.
     if (at && isExploring() && (!lastAt || (isFitted() && !wantsAll))) closeInOn(at);
-    else if (at && `${at}` !== `${lastAt}`) keepInView(centreOf(at), 3);
+    else if (at && `${at}` !== `${lastAt}`) keepInView(centreOf(at), isExploring() ? 5 : 3);
     [wasExploring, lastAt] = [isExploring(), at];
   });
   goLive();

@@ -160,6 +160,7 @@ def test_two_marks_align_the_grid_with_a_pictures_own(room, audit):
     gm.get_by_label("Grid").select_option("square")
     preview = gm.locator("#align-whole")
     expect(preview).to_be_visible()
+    expect(gm.locator("[name=rows]")).to_have_value("15")
     box = preview.bounding_box()
     zoom = 0.97 * box["height"] / 590
     for x, y in ((90, 85), (790, 505)):

@@ -200,3 +200,14 @@ def test_flashpoint_has_walls_but_no_fog():
     table.do(SetMap(map=two_rooms(fog="off")))
     assert "no party" in table.refusal(SetFog(fog="sight"))
     assert table.refusal(Explore()) == "This game has no exploring."
+
+
+@pytest.mark.parametrize(("stands_at", "shuts_as"), [((2, 1), "secret"), ((9, 2), "closed")])
+def test_a_secret_door_is_secret_again_if_nobody_saw_it_open(stands_at, shuts_as):
+    table, far = exploring(), (1200, 100, 1200, 200)
+    table.do(BuildDoor(start=(1200, 150), state="secret"))
+    table.do(UseDoor(line=far, open=True))
+    for space in (stands_at, (0, 0)):
+        table.do(Move(actor="Ana", to=space))
+    table.do(UseDoor(line=far, open=False))
+    assert table.fight.map.door_at(far).state == shuts_as

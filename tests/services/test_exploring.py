@@ -55,7 +55,7 @@ def test_a_player_moves_and_opens_doors_only_as_their_own_character_and_builds_n
         JoinFight(name="Barracks"),
     ):
         assert ana.attempt(command) == "That is not yours to do. Ask the GM."
-    assert ana.attempt(Move(actor=own, to=(8, 2))) == "Nobody has seen that space yet. Go nearer first."
+    assert ana.attempt(Move(actor=own, to=(8, 2))) == "Nobody has seen that space yet. Go nearer, or ask the GM."
     assert ana.attempt(Move(actor=own, to=(0, 0))) is None
 
 
@@ -232,3 +232,10 @@ def test_a_player_who_tries_a_locked_door_is_told_so_where_they_tapped(screen, a
     assert "locked" not in ana.page.html.lower()
     ana.tap("Open the door")
     assert "The door next to you is locked." in ana.page.text
+
+
+def test_with_fog_by_brush_the_gm_is_offered_the_room_beyond_an_open_door(screen, ana):
+    screen.do(SetFog(fog="brush"))
+    ana.tap("Open the door")
+    screen.tap("Reveal the room")
+    assert (screen.fight.map.known.bit_count(), "Reveal the room" in screen.board.text) == (48, False)

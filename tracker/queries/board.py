@@ -209,7 +209,7 @@ def status_of(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer)
     if not viewer.knows_health(combatant) and combatant.able:
         status = Status(tracks=(), tags=(Tag("Health unknown", "muted"), *status.tags))
     tags = (
-        *([Tag("Takes no turns", "muted")] if combatant.waiting else []),
+        *([Tag("Waiting", "muted")] if combatant.waiting and (viewer.gm or fight.phase == "running") else []),
         *([Tag("Holding", "accent")] if combatant.holding else []),
         *(Tag(effect_text(game, fight, effect), "warn") for effect in combatant.effects),
         *([Tag(f"Seen as {alias_of(combatant)}", "muted")] if combatant.alias else []),

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from tracker.controls.parts import request_for
+from tracker.engine.commands.building import BrushFog
+from tracker.engine.maps.terrain import WALL
 from tracker.engine.state import AnyFight
 from tracker.models import Encounter, Proposal, Seat
 from tracker.models.seats import side_has_secrets
@@ -13,8 +16,15 @@ from tracker.queries.table import Table
 def gm_notices(table: Table, encounter: Encounter | None = None) -> tuple[Notice, ...]:
     """For that fight's screen or, with none, for any other page of the campaign."""
     shared = _shared_spaces(encounter.read_fight()) if encounter and encounter.is_live else ()
+    doorways = _doors_into_fog(encounter.read_fight()) if encounter and encounter.is_live else ()
     sent_back = _sent_back(table.proposals(encounter)) if encounter else ()
-    return (*of_seats(table, encounter).values(), *_requests_elsewhere(table, encounter), *sent_back, *shared)
+    return (
+        *of_seats(table, encounter).values(),
+        *_requests_elsewhere(table, encounter),
+        *sent_back,
+        *shared,
+        *doorways,
+    )
 
 
 def of_seats(table: Table, encounter: Encounter | None) -> dict[int, Notice]:
@@ -80,3 +90,19 @@ def _shared_spaces(fight: AnyFight) -> Iterator[Notice]:
         for other in fight.combatants:
             if (other.at, other.level) == (lurker.at, lurker.level) and other.side != lurker.side and not other.hidden:
                 yield Notice(text=f"{other.called} is in the same space as {lurker.called}, who is hidden.")
+
+
+def _doors_into_fog(fight: AnyFight) -> Iterator[Notice]:
+    """With fog by brush, a player who has opened a door can go no further until the GM reveals what is beyond."""
+    board = fight.map
+    if board is None or board.fog != "brush":
+        return
+    for c in (c for c in fight.combatants if c.kind == "player"):
+        for door in (door for door in (board.doors_beside(c.at) if c.at else ()) if door.state == "open"):
+            floor = (space for space in board.layout.walls.beside(door.line) if board.at(space) != WALL)
+            if beyond := tuple(s for s in floor if not board.shows(s) and c.at and s in board.reach(c.at, 1)):
+                reveal = Choice("Reveal the room", request=request_for(BrushFog(spaces=beyond, rooms=True)))
+                yield Notice(
+                    text=f"{c.called} is at an open door, and the fog hides what is beyond.", choices=(reveal,)
+                )
+                return

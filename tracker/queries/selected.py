@@ -39,7 +39,9 @@ def selected_card(encounter: Encounter, fight: AnyFight, combatant: Combatant) -
     )
     fields = [*game.presenter.overrides(fight, combatant), Field("Order", _ordering(game, fight, combatant))]
     if combatant.kind != "player":
-        fields.append(waiting_field(game, fight, [combatant]))
+        # Before any fight it is the switch that is wanted most, and only the first is in view.
+        position = 0 if fight.phase in ("preparing", "exploring") else len(fields)
+        fields.insert(position, waiting_field(game, fight, [combatant]))
     secrets = (
         Chip(label=f"Its {what}", on=on, request=request_for(SetSecret(who=who, what=what, on=not on)), tone="warn")
         for what, on in zip(SECRETS, (combatant.secret_numbers, combatant.secret_health), strict=True)

@@ -48,8 +48,8 @@ class UseDoor(Command):
             return play.say("door", actor, " tries a door. It is locked.")
         verb = "opens" if self.open else "closes"
         play.label = f"{actor.called + ' ' if actor else ''}{'opening' if self.open else 'closing'} a door"
-        play.fight = replace(play.fight, map=board.with_door(door._replace(state="open" if self.open else "closed")))
         is_seen = door_in_sight(board, door) and play.fight.phase != "preparing"
+        play.fight = replace(play.fight, map=board.with_door(door.swung(is_seen=is_seen)))
         if actor:
             play.say("door", actor, f" {verb} a door.")
         if is_seen and (actor is None or actor.hidden):

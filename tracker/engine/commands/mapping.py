@@ -109,7 +109,7 @@ def _why_not_there(board: Map, space: Space) -> str:
     if board.terrain[space[1]][space[0]] == WALL:
         return "That space is a wall."
     if board.fog == "as-seen" and not masks.has(board.known, space, board.columns):
-        return "Nobody has seen that space yet. Go nearer first."
+        return "Nobody has seen that space yet. Go nearer, or ask the GM."
     return "There is no floor there."
 
 

@@ -47,7 +47,7 @@ def with_room(board: Map, corner: Space, opposite: Space) -> Map:
 def with_doorway(board: Map, line: Segment, state: DoorState) -> Map:
     """It takes the place of whatever wall or door it lies along."""
     if door := board.door_at(line):
-        return board.with_door(door._replace(state=state))
+        return board.with_door(door._replace(state=state, was_secret=False))
     walls = as_text(segments.with_gaps(from_text(board.walls), [line]))
     rest = (d._replace(line=part) for d in board.doors for part in segments.with_gaps([d.line], [line]))
     return replace(board, walls=walls, doors=tuple(rest)).with_door(Door(line, state))

@@ -38,6 +38,15 @@ class Door(NamedTuple):
     state: DoorState = "closed"
     # As the party last saw it, so that they do not see it open when they have left.
     seen_as: DoorState | None = None
+    # While it is open: it was a secret door, and was opened out of the party's sight.
+    was_secret: bool = False
+
+    def swung(self, *, is_seen: bool) -> "Door":
+        """Opened, or closed. A secret door that nobody has seen open is secret again."""
+        if self.state != "open":
+            return self._replace(state="open", was_secret=self.state == "secret" and not is_seen)
+        is_secret = self.was_secret and self.seen_as != "open" and not is_seen
+        return self._replace(state="secret" if is_secret else "closed", was_secret=False)
 
     @property
     def looks(self) -> DoorState:
