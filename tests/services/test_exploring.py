@@ -239,3 +239,20 @@ def test_with_fog_by_brush_the_gm_is_offered_the_room_beyond_an_open_door(screen
     ana.tap("Open the door")
     screen.tap("Reveal the room")
     assert (screen.fight.map.known.bit_count(), "Reveal the room" in screen.board.text) == (48, False)
+
+
+def test_foes_can_be_added_straight_into_a_group(gm, beyond, screen):
+    drone = beyond.characters.get(name="Boarding drone")
+    submit(gm, "fight-add", screen.pk, waits_in="Nest", **{f"count_{drone.pk}_b": 2})
+    assert [c.stem for c in screen.fight.waiting_groups()["Nest"]] == ["Sniper", "Boarding drone", "Boarding drone"]
+
+
+def test_the_gm_switches_the_display_to_follow_the_action(gm, beyond, screen):
+    def follows():
+        return (
+            "follows" in Markup(gm.get(reverse("table", args=[beyond.display_token])).text).by_id("roll-call")["class"]
+        )
+
+    assert not follows()
+    gm.post(reverse("display-follows", args=[beyond.pk]), {"follows": "on"})
+    assert follows()

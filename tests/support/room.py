@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.server import PHONE_HOST
 from tracker.engine.maps.grids import GRIDS
-from tracker.queries.maps import UNIT
+from tracker.queries.shapes import UNIT
 from tracker.rulesets import GAMES
 
 

@@ -153,6 +153,13 @@ NAMES: dict[str, dict[str, str]] = {
         "first_undone": "compat.queries:first_undone",
     },
     "queries.board": {"Row": "queries.board:OrderRow"},
+    "queries.maps": {
+        "UNIT": "queries.shapes:UNIT",
+        "TerrainView": "queries.terrain:TerrainView",
+        "terrain_of": "queries.terrain:terrain_of",
+        "Overlay": "queries.overlay:Overlay",
+        "overlay_of": "queries.overlay:overlay_of",
+    },
     "queries.panel": {"Launch": "queries.turn:Launch"},
     "queries.seats": {"SeatNews": "compat.queries:SeatNews", "seat_news": "compat.queries:seat_news"},
     "queries.players": {
@@ -240,7 +247,7 @@ MEMBERS: dict[str, dict[str, dict[str, tuple[str, ...]]]] = {
     },
     "queries.gm": {"HistoryStep": {"order": ("request",)}, "GmBoard": {"seat_news": ("notices",)}},
     "queries.in_progress": {"Question": {"order": ("request",)}, "InProgress": {"orders": ("requests",)}},
-    "queries.maps": {"Overlay": {"order": ("request",)}},
+    "queries.overlay": {"Overlay": {"order": ("request",)}},
     "queries.turn": {"Launch": {"order": ("request",)}},
     "queries.table": {"Table": {"sight": ("view",)}},
     "rulesets.base.rules": {
@@ -285,7 +292,7 @@ ARGUMENTS: dict[str, dict[str, dict[str, str]]] = {
     "queries.board": {"known_to": EYES_AND_SIGHT, "rows_of": SIGHT_AND_EYES, "status_of": EYES, "card_of": EYES},
     "queries.gm": {"HistoryStep.__init__": ORDER, "GmBoard.__init__": {"seat_news": "notices"}},
     "queries.in_progress": {"Question.__init__": ORDER, "InProgress.__init__": ORDERS},
-    "queries.maps": {"Overlay.__init__": ORDER},
+    "queries.overlay": {"Overlay.__init__": ORDER},
     "queries.panel": {"seat_panel": SIGHT},
     "queries.turn": {"Launch.__init__": ORDER},
     "queries.table": {"Table.view": EYES},

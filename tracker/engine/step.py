@@ -13,7 +13,7 @@ from tracker.engine.story import Event, Roll, plain
 
 WRONG_PHASE: dict[Phase, str] = {
     "preparing": "The fight has not started yet.",
-    "exploring": "The fight has not started yet.",
+    "exploring": "The party is exploring, and the fight has not started.",
     "initiative": "Initiative is still being rolled.",
     "running": "The fight has already started.",
     "ended": "The fight has ended. Undo the ending to play on.",

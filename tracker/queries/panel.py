@@ -20,7 +20,7 @@ from tracker.models import Encounter, Seat
 from tracker.models.conditions import present_fight
 from tracker.queries.amending import Amending, amending
 from tracker.queries.in_progress import InProgress, Question, in_progress
-from tracker.queries.maps import Overlay, overlay_of
+from tracker.queries.overlay import Overlay, overlay_of
 from tracker.queries.selected import Selected, selected_card
 from tracker.queries.several import Several, several_card, with_click
 from tracker.queries.table import FightView

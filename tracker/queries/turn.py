@@ -21,7 +21,7 @@ from tracker.engine.visibility import Viewer
 from tracker.queries.board import Card, card_of
 from tracker.queries.faces import tokens_of
 from tracker.queries.in_progress import Question
-from tracker.queries.maps import handles
+from tracker.queries.overlay import handles
 from tracker.rulesets.base.game import Game
 
 

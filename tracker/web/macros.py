@@ -24,7 +24,7 @@ from tracker.engine.story import Chance, Line, count
 from tracker.live.boards import PART, REGION
 from tracker.models.records import new_id
 from tracker.paths import ASSETS
-from tracker.queries.maps import Overlay
+from tracker.queries.overlay import Overlay
 from tracker.web import fields
 
 HTMX_CONFIG = json.dumps(

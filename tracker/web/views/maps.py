@@ -15,9 +15,9 @@ from tracker.importers.uvtt import MapFile
 from tracker.models import Campaign, Encounter, Picture, Seat
 from tracker.models.records import new_id
 from tracker.queries.cuttings import cut, nothing
-from tracker.queries.maps import terrain_of, version_of
 from tracker.queries.players import displayed
 from tracker.queries.table import Table
+from tracker.queries.terrain import terrain_of, version_of
 from tracker.queries.tiles import tiles_of
 from tracker.services import maps, pings
 from tracker.services.writing import Rejected
