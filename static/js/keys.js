@@ -87,6 +87,8 @@ export function wireKeys() {
     if (name === " " && (target.matches("button, a, summary, [type=checkbox]") || !document.querySelector(".entry"))) return;
     if (!/^(\d| |(Shift\+)?[A-Z]|[?[\]]|Enter|Escape|Backspace|Arrow\w+)$/.test(name)) return;
     event.preventDefault();
-    enqueue(() => onKey(name));
+    // The keys that follow G are for the map, so it cannot wait its turn.
+    if (name === "G") press(name);
+    else enqueue(() => onKey(name));
   });
 }
