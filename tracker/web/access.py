@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from tracker.models import Campaign, Character, Encounter, Seat, User, WeaponProfile
+from tracker.queries.table import Table
 
 Owned = TypeVar("Owned", Character, WeaponProfile, Encounter)
 
@@ -95,6 +96,15 @@ def seat(request: HttpRequest, campaign_id: int) -> Seat:
     if found is None:
         raise NoSeat(campaign_id)
     return found
+
+
+def seat_and_fight(request: HttpRequest, campaign_id: int) -> tuple[Seat, Encounter]:
+    """With the fight that it follows."""
+    found = seat(request, campaign_id)
+    followed = Table(campaign_id).followed_by(found)
+    if followed is None:
+        raise Http404
+    return found, followed
 
 
 def campaign_or_seat(request: HttpRequest, pk: int) -> tuple[Campaign, Seat | None]:

@@ -56,10 +56,7 @@ def for_gm(request: HttpRequest, pk: int, layer: Layer) -> HttpResponse:
 
 
 def for_seat(request: HttpRequest, pk: int, layer: Layer) -> HttpResponse:
-    seat = access.seat(request, pk)
-    encounter = Table(pk).followed_by(seat)
-    if encounter is None:
-        raise Http404
+    seat, encounter = access.seat_and_fight(request, pk)
     return _layer(request, encounter, seat.viewer_of(encounter.read_fight()), layer)
 
 
@@ -124,10 +121,7 @@ def ping_for_gm(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def ping_for_seat(request: HttpRequest, pk: int) -> HttpResponse:
-    seat = access.seat(request, pk)
-    encounter = Table(pk).followed_by(seat)
-    if encounter is None:
-        raise Http404
+    seat, encounter = access.seat_and_fight(request, pk)
     return _ping(request, encounter, seat)
 
 

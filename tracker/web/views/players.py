@@ -96,10 +96,7 @@ def _drawn(table: Table, seat: Seat) -> tuple[PlayerScreen, str]:
 
 
 def pick_up(request: HttpRequest, pk: int, who: str) -> HttpResponse:
-    seat = access.seat(request, pk)
-    encounter = Table(pk).followed_by(seat)
-    if encounter is None:
-        raise Http404
+    seat, encounter = access.seat_and_fight(request, pk)
     viewer = seat.viewer_of(encounter.read_fight())
     fight = viewer.redact(encounter.read_fight())
     combatant = fight.find(who)

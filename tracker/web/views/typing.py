@@ -1,10 +1,9 @@
 """Where a screen says what dice have been typed so far."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from tracker.models import Encounter
-from tracker.queries.table import Table
 from tracker.services import typing
 from tracker.services.actors import THE_GM, Actor
 from tracker.web import access
@@ -18,10 +17,7 @@ def for_gm(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def for_seat(request: HttpRequest, pk: int) -> HttpResponse:
-    seat = access.seat(request, pk)
-    encounter = Table(pk).followed_by(seat)
-    if encounter is None:
-        raise Http404
+    seat, encounter = access.seat_and_fight(request, pk)
     return _show(request, encounter, Actor(seat))
 
 
