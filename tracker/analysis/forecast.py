@@ -63,7 +63,7 @@ class Simulation:
         self.analyst, self.situation, self.roll_die = analyst, situation, roll_die
         waiting = (c for c in fight.offstage if reserves and c.away == "reserve")
         present, waves = (
-            tuple(replace(c, at=None, hidden=False, fogged=False) for c in group if not c.waiting)
+            tuple(replace(c, at=None, hidden=False, fogged=False) for c in group if not (c.waiting or c.is_passive))
             for group in (fight.combatants, waiting)
         )
         self.start = analyst.opening(replace(fight, map=None, combatants=present, offstage=waves))
@@ -119,7 +119,7 @@ class Simulation:
         state_of, options = self.analyst.state_of, []
         own = state_of(actor)
         for target in fight.combatants:
-            if target.side != actor.side and target.able:
+            if target.side != actor.side and target.able and target.is_contender:
                 key = (actor.id, own, target.id, state_of(target))
                 if key not in self._best:
                     attacks = self.analyst.attacks(fight, actor, target, self.situation)

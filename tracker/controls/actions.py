@@ -26,6 +26,8 @@ class Composer:
     # For an action aimed at a space: a tap on the map then picks one instead of moving.
     picks_space: bool = False
     space: Space | None = None
+    # The spaces that it covers, if more than that one.
+    area: tuple[Space, ...] = ()
 
     @property
     def subjects(self) -> dict[str, str]:

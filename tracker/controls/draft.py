@@ -6,6 +6,7 @@ from functools import cache
 from typing import Generic, Self, TypeVar
 
 from tracker.controls.parts import Chip
+from tracker.engine.maps.grids import Space
 from tracker.engine.modifiers import Modifier
 from tracker.engine.state import AnyFight, Combatant
 from tracker.engine.story import Tone
@@ -65,6 +66,11 @@ def one_of(allowed: range) -> Callable[[str], int | None]:
     return lambda text: next((number for number in allowed if str(number) == text), None)
 
 
+def a_space(text: str) -> Space | None:
+    column, _, row = text.partition(",")
+    return (int(column), int(row)) if column.isdecimal() and row.isdecimal() else None
+
+
 class Draft(DraftFields):
     """The fields that every game has. A game subclasses this to add its own. A draft never carries a permission."""
 
@@ -78,6 +84,8 @@ class Draft(DraftFields):
     SELECTED = "selected:"
     target = DraftField(str, of=ACTOR)
     weapon = DraftField(str, of=ACTOR)
+    # The space that an attack is aimed at.
+    space = DraftField(a_space, of=ACTOR)
     anyway = DraftField(is_on, of=ATTACK, spent=True)
     friendly_fire = DraftField(is_on, of=ATTACK, spent=True)
     secret = DraftField(is_on, of=ACTOR, spent=True)

@@ -16,7 +16,8 @@ def pick_target(fight: Fight[C], actor: Combatant, draft: Draft) -> C | None:
     drafted = fight.find(draft.target)
     if drafted and drafted.id != actor.id:
         return drafted
-    standing = [c for c in fight.combatants if c.able and c.side != actor.side and not (c.waiting and c.hidden)]
+    enemies = (c for c in fight.combatants if c.side != actor.side and c.is_contender)
+    standing = [c for c in enemies if c.able and not (c.waiting and c.hidden)]
 
     def in_sight(other: C) -> bool:
         return not (fight.map and actor.at and other.at) or fight.map.sees(actor.at, other.at)

@@ -7,7 +7,7 @@ from zlib import crc32
 ICONS = (
     "user", "rocket", "axe", "stethoscope", "crown", "skull", "bot", "shield", "swords", "sword", "crosshair", "flame",
     "zap", "star", "eye", "ghost", "bug", "cat", "dog", "bird", "wrench", "anchor", "bomb", "hammer", "feather", "gem",
-    "moon", "biohazard",
+    "moon", "biohazard", "package",
 )  # fmt: skip
 # Each is a `tint-` class in static/css/faces.css.
 COLOURS = ("sky", "mint", "violet", "orange", "rose", "gold", "lime", "plum", "sand", "steel")

@@ -30,3 +30,17 @@ EFFECTS = 12
 # A combatant's note is copied into every step of the journal, so it is shorter than a record's.
 COMBATANT_NOTE_LENGTH = 2_000
 ROUNDS = 99
+COUNTDOWNS = 3
+FORMULA_LENGTH = 100
+DIE_SIDES = 1_000
+# For each character, and for the party.
+THINGS = 100
+COUNTERS = 8
+AMOUNT = 999_999_999
+LINE_LENGTH = 200
+NOTE_PICTURES = 20
+# For each seat. All but the first are for one day.
+OWN_CHARACTERS = 5
+LOG_LINES = 500
+SHEET_CHANGES = 300
+PORTRAITS = 10

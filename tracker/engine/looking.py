@@ -12,7 +12,11 @@ SIGHTED = "sighted"
 
 def sees_for_the_party(combatant: Combatant) -> bool:
     """The view from an ally who is hidden would give that ally away."""
-    return combatant.kind == "player" or not (combatant.is_foe or combatant.hidden or combatant.waiting)
+    return combatant.kind == "player" or not (combatant.hidden or _is_apart(combatant))
+
+
+def _is_apart(combatant: Combatant) -> bool:
+    return combatant.is_foe or combatant.waiting or combatant.is_passive
 
 
 def look_around(play: AnyPlay, *, quietly: bool = False) -> None:
@@ -29,7 +33,7 @@ def look_around(play: AnyPlay, *, quietly: bool = False) -> None:
         return
     came, went = list[Combatant](), list[Combatant]()
     for c in (c for c in fight.combatants if not c.is_marked_hidden):
-        fogged = (c.is_foe or c.waiting) and board is not None and not board.shows(c.at)
+        fogged = _is_apart(c) and board is not None and not board.shows(c.at)
         if fogged != c.fogged:
             play.put(replace(c, hidden=fogged, fogged=fogged))
             (went if fogged else came).append(c)

@@ -3,7 +3,7 @@
 Each field says who may know it: see `secrecy`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar, cast
 
 from pydantic import StringConstraints
@@ -51,6 +51,8 @@ class CharacterSnapshot(Frozen):
     condition: Json
     weapons: tuple[WeaponSnapshot, ...] = ()
     face: Face = Face()
+    # By a weapon's name, the uses that have gone from it.
+    used: dict[str, int] = {}
 
 
 Stats = TypeVar("Stats")
@@ -85,6 +87,31 @@ class Effect:
     until: Public[Until] = "removed"
     anchor: Public[str] = ""
     round: Public[int] = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Countdown:
+    id: str
+    name: str
+    # It runs out as this round starts.
+    due: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spoil:
+    """A weapon of the fallen or, with a counter's key, an award."""
+
+    # A combatant's id. Empty for the party.
+    to: str = ""
+    name: str
+    count: int
+    counter: str = ""
+    used: int = 0
+
+    def __str__(self) -> str:
+        if self.counter:
+            return f"{self.count:,} {self.name}"
+        return f"{self.name} × {self.count}" if self.count > 1 else self.name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,6 +162,9 @@ class Combatant:
     followed_by: GmOnly[str] = ""
     last_weapon: Numbers[str] = ""
     last_target: Public[str] = ""
+    # By a weapon's name, the uses that have gone from it: by now, and by what its record last said.
+    used: Numbers[dict[str, int]] = field(default_factory=dict)
+    used_before: Numbers[dict[str, int]] = field(default_factory=dict)
     # A game's subclass narrows these two.
     sheet: Numbers[Any]
     weapons: Numbers[tuple[Weapon[Any], ...]] = ()
@@ -160,6 +190,18 @@ class Combatant:
     def badge_is_of_side(self) -> bool:
         return False
 
+    @property
+    def used_here(self) -> dict[str, int]:
+        """What this fight has added to its record's count. A refill makes that negative."""
+        return {name: self.used.get(name, 0) - self.used_before.get(name, 0) for name in self.used | self.used_before}
+
+    def with_uses(self, recorded: dict[str, int]) -> Self:
+        """With what its record now says, and what it has used here on top."""
+        if recorded == self.used_before:
+            return self
+        used = {name: max(recorded.get(name, 0) + here, 0) for name, here in self.used_here.items()}
+        return replace(self, used=recorded | used, used_before=recorded)
+
     def without_numbers(self) -> Self:
         """With its sheet and weapons replaced by blanks."""
         return replace(blanked(self, Secrecy.NUMBERS), sheet=type(self.sheet)())
@@ -182,8 +224,18 @@ class Combatant:
         return True
 
     @property
+    def is_passive(self) -> bool:
+        """It never takes a turn, and has no place in the order."""
+        return False
+
+    @property
+    def is_contender(self) -> bool:
+        """Whether it counts toward who won, and may be preselected as a target."""
+        return True
+
+    @property
     def takes_turns(self) -> bool:
-        return self.able and not self.waiting
+        return self.able and not (self.waiting or self.is_passive)
 
     @property
     def rolls_initiative(self) -> bool:
@@ -236,6 +288,10 @@ class Fight(Generic[C_co]):
     confidants: GmOnly[tuple[str, ...]] = ()
     # The log's lines whose rolls were kept for the GM's eyes, and have since been revealed.
     rolls_revealed: GmOnly[tuple[str, ...]] = ()
+    countdowns: Public[tuple[Countdown, ...]] = ()
+    secret_countdowns: GmOnly[tuple[Countdown, ...]] = ()
+    # What the ending hands out.
+    spoils: GmOnly[tuple[Spoil, ...]] = ()
 
     def find(self, combatant_id: str | None) -> C_co | None:
         for combatant in self.combatants:
@@ -293,6 +349,9 @@ class Fight(Generic[C_co]):
         for combatant in sorted((c for c in self.combatants if c.waiting), key=lambda c: c.joined):
             groups.setdefault(combatant.waits_in, []).append(combatant)
         return groups
+
+    def rounds_left(self, countdown: Countdown) -> int:
+        return max(countdown.due - max(self.round, 1), 0)
 
     def group_of(self, member: Combatant) -> list[C_co]:
         return [c for c in self.combatants if c.id == member.id or (member.group and c.group == member.group)]

@@ -67,6 +67,13 @@ class SideScore:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Clock:
+    name: str
+    left: int
+    gm_only: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Card:
     id: str
     name: str
@@ -94,6 +101,7 @@ class Board:
     map: MapView | None
     scores: tuple[SideScore, ...] = ()
     brief: str = ""
+    clocks: tuple[Clock, ...] = ()
 
     @property
     def listed(self) -> list[OrderRow | Folded]:
@@ -114,6 +122,11 @@ def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
     return Board(
         scores=tuple(SideScore(id=id, name=fight.side_name(id), points=points) for id, points in scores.items()),
         brief=game.presenter.brief(fight),
+        clocks=tuple(
+            Clock(name=each.name, left=fight.rounds_left(each), gm_only=each in fight.secret_countdowns)
+            for each in (*fight.countdowns, *fight.secret_countdowns)
+            if fight.phase != "ended"
+        ),
         title=encounter.name,
         phase=fight.phase,
         stage=_stage(game, fight),
@@ -152,8 +165,9 @@ def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]
     by_side = order.lists_by_side(fight)
     # The GM has those who wait under the order, in their groups.
     listed = [c for c in fight.combatants if not (c.waiting and viewer.gm)]
-    combatants = sorted(listed, key=lambda c: c.side) if by_side else listed
-    headings = {}
+    active, passive = [c for c in listed if not c.is_passive], [c for c in listed if c.is_passive]
+    combatants = sorted(active, key=lambda c: c.side) if by_side else active
+    headings = {c.id: "Takes no turns" for c in passive[:1]}
     for side in fight.sides if by_side else ():
         if members := [c for c in combatants if c.side == side.id]:
             to_go = sum(c.takes_turns and not c.acted for c in members)
@@ -164,8 +178,10 @@ def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]
             name=c.name,
             token=view.tokens[c.id],
             heading=headings.get(c.id, ""),
-            side_fields=game.presenter.side_fields(fight, c.side, viewer) if c.id in headings else (),
-            initiative="" if by_side else "–" if c.initiative is None else str(c.initiative),
+            side_fields=game.presenter.side_fields(fight, c.side, viewer)
+            if c.id in headings and not c.is_passive
+            else (),
+            initiative="" if by_side or c.is_passive else "–" if c.initiative is None else str(c.initiative),
             status=view.statuses[c.id],
             current=c.id == fight.current,
             next=c.id != fight.current and c is upcoming,
@@ -175,13 +191,13 @@ def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]
             fogged=c.fogged,
             grouped=viewer.gm and bool(c.group),
             pickable=viewer.gm,
-            group="" if by_side else c.group,
+            group="" if by_side or c.is_passive else c.group,
             stem=c.stem,
             skip=_skip(fight, c) if viewer.gm and c.group and c.id == fight.current else None,
-            draggable=viewer.gm,
+            draggable=viewer.gm and not c.is_passive,
             button=_row_button(game, fight, c, viewer) if may(viewer, ActFor(c.id), fight) else None,
         )
-        for c in combatants
+        for c in (*combatants, *passive)
     )
 
 

@@ -83,7 +83,7 @@ def overlay_of(
         onto_tokens=actions.is_moving,
         level=draft.get("level", ""),
         picking=composer.picks_space,
-        picked=outlines(grid, [composer.space] if composer.space else []),
+        picked=outlines(grid, composer.area or ([composer.space] if composer.space else [])),
         hint="Tap a space or a token to aim at it" if composer.picks_space else hint,
         reach=() if composer.picks_space else tuple(area(grid, spaces) for spaces in actions.reach),
         line=(*start, *end) if end else None,

@@ -71,7 +71,7 @@ def selected_card(encounter: Encounter, fight: AnyFight, combatant: Combatant) -
 def _ordering(game: Game, fight: AnyFight, combatant: Combatant) -> tuple[Part, ...]:
     order, who = game.rules.order(fight), combatant.id
     parts: list[Part] = []
-    if combatant.waiting:
+    if combatant.waiting or combatant.is_passive:
         return ()
     if order.rolled:
         total = "" if combatant.initiative is None else str(combatant.initiative)
@@ -84,7 +84,7 @@ def _ordering(game: Game, fight: AnyFight, combatant: Combatant) -> tuple[Part, 
                 numeric=True,
             )
         )
-    in_order = (c for c in fight.combatants if not c.waiting)
+    in_order = (c for c in fight.combatants if not (c.waiting or c.is_passive))
     listed = [c for c in in_order if c.side == combatant.side or not order.lists_by_side(fight)]
     position = listed.index(combatant)
     if position > 0:

@@ -36,7 +36,8 @@ class Answerers:
             return True
         if self._would_give_away(prompt.owner):
             return True
-        if prompt.owner in self.elsewhere:
+        is_for_the_gm = isinstance(prompt, ChoicePrompt) and prompt.personal and not prompt.owner
+        if is_for_the_gm or prompt.owner in self.elsewhere:
             return False
         if self.sender.owns(prompt.owner):
             # Their own, if they have said “roll the rest”. The GM's own are all that no phone plays.

@@ -31,7 +31,7 @@ def add_quick_foe(
         if encounter.receipts.filter(request_id=request_id).exists():
             return id
         fight = Encounter.objects.get(pk=encounter.pk).read_fight()
-        recruit = (_kept if keep else _passing)(campaign, grade, name, _face(campaign.game, fight, name))
+        recruit = (_kept if keep else _passing)(campaign, grade, name, _face(campaign.game, fight, name, grade.icon))
         command = Add(arrivals=(arrival_of(campaign, recruit, (id,), side),), roll_initiative=fight.phase == "running")
         play.run(encounter, command, request_id, Reply(roll="rest"))
     return id
@@ -76,11 +76,11 @@ def _kept(campaign: Campaign, grade: Grade, name: str, face: Face) -> CharacterS
     ).snapshot()
 
 
-def _face(game: Game, fight: AnyFight, name: str) -> Face:
+def _face(game: Game, fight: AnyFight, name: str, icon: str) -> Face:
     """Unlike anyone else's in the fight, unless it is one more of the same name."""
     faces = {c.stem: game.face_for(c.stem, c.face) for c in fight.everyone}
     return faces.get(name) or Face(
-        _least_used(ICONS, (face.icon for face in faces.values())),
+        icon or _least_used(ICONS, (face.icon for face in faces.values())),
         _least_used(COLOURS, (face.colour for face in faces.values())),
     )
 

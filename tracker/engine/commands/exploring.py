@@ -108,7 +108,11 @@ def carried_on(rules: Rules, ended: AnyFight, fallen: Collection[str], settings:
         fresh = replace(combatant, initiative=None, begun=False, holding=False, acted=False, fought=False)
         lasting = tuple(effect for effect in combatant.effects if effect.until == "removed")
         fresh = rules.after_a_fight(replace(fresh, effects=lasting, last_target="", followed_by=""))
-        return _waiting_in(fresh, LEFT_STANDING) if fresh.is_foe and not (fresh.waiting or fresh.away) else fresh
+        if fresh.kind != "template":
+            # The ending has put these on its record.
+            fresh = replace(fresh, used_before=fresh.used)
+        stays_as_it_is = fresh.waiting or fresh.away or fresh.is_passive or not fresh.is_foe
+        return fresh if stays_as_it_is else _waiting_in(fresh, LEFT_STANDING)
 
     staying = (c for c in ended.combatants if c.rolls_initiative and not (c.is_foe and c.id in fallen))
     return replace(

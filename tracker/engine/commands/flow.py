@@ -2,12 +2,13 @@
 
 from typing import ClassVar, Literal
 
+from tracker.engine import limits
 from tracker.engine.command import Command
 from tracker.engine.commands.roster import take_records
 from tracker.engine.copying import replace
 from tracker.engine.documents import Frozen, Json
 from tracker.engine.play import AnyPlay
-from tracker.engine.state import AnyFight, CharacterSnapshot, Combatant, Phase
+from tracker.engine.state import AnyFight, CharacterSnapshot, Combatant, Phase, Spoil
 from tracker.engine.story import Event, Roll, Span, Story
 from tracker.engine.turns.initiative import initiative_of, unrolled
 from tracker.engine.turns.rounds import finish
@@ -58,6 +59,8 @@ class RollInitiative(Command):
         order = initiative_of(play)
         if combatant.waiting:
             play.refuse(f"{combatant.called} is waiting, and rolls when its group joins.")
+        if combatant.is_passive:
+            play.refuse(f"{combatant.called} takes no turns.")
         if combatant.initiative is not None:
             play.refuse(f"{combatant.called} has already rolled initiative.")
         play.label = f"{combatant.called}’s initiative"
@@ -171,13 +174,28 @@ class End(Command):
     kind: Literal["end"] = "end"
     records_kept: tuple[str, ...] = ()
     fates_shared: tuple[str, ...] = ()
+    spoils: tuple[Spoil, ...] = ()
 
     def run(self, play: AnyPlay) -> None:
-        play.fight = replace(play.fight, records_kept=self.records_kept, fates_shared=self.fates_shared)
+        if any(
+            not 0 < spoil.count <= limits.AMOUNT or spoil.used < 0 or not spoil.name.strip() for spoil in self.spoils
+        ):
+            play.refuse("Spoils need a name, and an amount of 1 or more.")
+        play.fight = replace(
+            play.fight, records_kept=self.records_kept, fates_shared=self.fates_shared, spoils=self.spoils
+        )
+        for to, words in shares_of(self.spoils).items():
+            play.say("spoils", play.get(to) if to else Span(play.rules.nouns.party.capitalize(), "strong"), words)
         play.label = (
             "the end of exploring" if play.fight.phase == "exploring" else f"ending the {play.rules.nouns.fight}"
         )
         finish(play)
+
+
+def shares_of(spoils: tuple[Spoil, ...]) -> dict[str, str]:
+    """By who gets them, the words that follow that name."""
+    takers = dict.fromkeys(spoil.to for spoil in spoils)
+    return {to: f" gets {', '.join(str(spoil) for spoil in spoils if spoil.to == to)}." for to in takers}
 
 
 COMMANDS: tuple[type[Command], ...] = (Begin, RollInitiative, Start, NextTurn, Cancelled, Amended, Reset, End)

@@ -45,7 +45,9 @@ def _follower(play: AnyPlay, combatant: Combatant) -> str:
 def as_recorded(play: AnyPlay, combatant: Combatant, recruits: tuple[CharacterSnapshot, ...]) -> Combatant:
     """One who has not been in this fight may have been in another since it began."""
     record = next((each for each in recruits if each.record_id == combatant.record_id), None)
-    return play.rules.with_condition(combatant, record.condition) if record and not combatant.fought else combatant
+    if record is None or combatant.fought:
+        return combatant
+    return play.rules.with_condition(combatant, record.condition).with_uses(record.used)
 
 
 def enter(play: AnyPlay, combatant: Combatant) -> None:
@@ -66,7 +68,7 @@ def announce(play: AnyPlay, ids: list[str], *, roll_initiative: bool) -> None:
         return
     arrived = [play.get(id) for id in ids]
     for combatant in arrived:
-        is_fighting = play.fight.phase != "exploring" and not combatant.waiting
+        is_fighting = play.fight.phase != "exploring" and not (combatant.waiting or combatant.is_passive)
         play.say("joined", combatant, f" joins the {play.rules.nouns.fight}." if is_fighting else " arrives.")
     if roll_initiative and play.fight.phase != "exploring" and play.rules.order(play.fight).rolled:
         initiative_of(play).roll(play, unrolled(arrived))

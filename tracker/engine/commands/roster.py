@@ -198,7 +198,7 @@ def _refreshed(play: AnyPlay, combatant: Combatant, recruit: CharacterSnapshot) 
             combatant = replace(combatant, stem=recruit.name, number=0, letter=0)
     if play.fight.phase == "preparing":
         combatant = play.rules.with_condition(combatant, recruit.condition)
-    return combatant
+    return combatant.with_uses(recruit.used)
 
 
 class SetSides(Command):

@@ -109,7 +109,7 @@ class InitiativeOrder(TurnOrder):
 
 
 def unrolled(combatants: Iterable[Combatant]) -> list[Combatant]:
-    return [c for c in combatants if c.initiative is None and c.rolls_initiative and not c.waiting]
+    return [c for c in combatants if c.initiative is None and c.rolls_initiative and not (c.waiting or c.is_passive)]
 
 
 def initiative_of(play: AnyPlay) -> InitiativeOrder:

@@ -29,6 +29,10 @@ def start_round(play: AnyPlay) -> None:
     play.tell("round", lambda _: Story(title=(Span(f"Round {number}"),), heading=True), facts={"round": number})
     effects.at_round_start(play)
     play.rules.round_started(play)
+    for countdown in (*play.fight.countdowns, *play.fight.secret_countdowns):
+        if countdown.due == number:
+            words = Span(countdown.name, "strong"), ": ", Span("time is up", "bad"), "."
+            play.say("countdown", *words, private=countdown in play.fight.secret_countdowns)
     if wave := play.fight.reserves().get(number):
         play.say("reserve", Span("Reserve due: ", "warn"), head_count(wave), private=True)
 

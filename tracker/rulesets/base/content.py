@@ -49,6 +49,8 @@ class Grade:
     name: str
     sheet: Any
     weapons: tuple[StockWeapon, ...] = ()
+    # Only for what anyone can tell at a glance. Otherwise it would give secret numbers away.
+    icon: str = ""
 
     @property
     def weapon_names(self) -> tuple[str, ...]:
@@ -83,13 +85,13 @@ class Sample:
 class Clause:
     """One statement on a rules page. A ruling is ours; a setting is a ruling that a campaign can change."""
 
-    standing: Literal["rule", "one source", "ruling", "setting"]
+    standing: Literal["rule", "one source", "ruling", "setting", "house"]
     text: str
 
     @property
     def label(self) -> str:
         labels = {"rule": "Rule", "one source": "Rule (one source)", "ruling": "Our ruling", "setting": "Our ruling ⚙"}
-        return labels[self.standing]
+        return labels.get(self.standing, "House rule")
 
 
 @dataclass(frozen=True)

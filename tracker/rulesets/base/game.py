@@ -8,6 +8,7 @@ from tracker.analysis.analyst import Analyst, OddsAnalyst
 from tracker.engine.faces import Face
 from tracker.engine.maps.terrain import Map, resized
 from tracker.engine.nouns import Nouns
+from tracker.rulesets.base.checks import Checks
 from tracker.rulesets.base.columns import Columns
 from tracker.rulesets.base.content import (
     Grade,
@@ -30,6 +31,10 @@ class Game:
     library: Library = Library(summary="")
     # For quick foes, from the weakest up.
     grades: tuple[Grade, ...] = ()
+    # Made up on the spot too, but no foes: a bystander, an object.
+    extras: tuple[Grade, ...] = ()
+    # For the GM to ask for at any time.
+    checks: Checks[Any, Any] | None = None
     # For importing and exporting spreadsheets.
     columns: Columns | None = None
     # For the odds lab and, if it is a whole `Analyst`, the forecast.

@@ -11,7 +11,7 @@ from tracker.controls.status import Gauge, Result, Status
 from tracker.engine.command import Command
 from tracker.engine.documents import Frozen
 from tracker.engine.maps.grids import Space
-from tracker.engine.state import C, F
+from tracker.engine.state import C, Effect, F
 from tracker.engine.story import Span, signed
 from tracker.engine.visibility import Viewer
 
@@ -77,7 +77,7 @@ class Presenter(ABC, Generic[F, C]):
         """
         if fight.is_only_explored:
             return Result(text="Explored, with no fight", winner="", scores={})
-        fighters = [c for c in (*fight.combatants, *fight.departed) if not c.waiting]
+        fighters = [c for c in (*fight.combatants, *fight.departed) if c.is_contender and not c.waiting]
         members = {s.id: [c for c in fighters if c.side == s.id] for s in fight.sides}
         standing = {side: sum(c.able and not c.away for c in group) for side, group in members.items() if group}
         left = [side for side, number in standing.items() if number]
@@ -140,6 +140,18 @@ class Presenter(ABC, Generic[F, C]):
         """The GM's switches for the encounter as a whole."""
         return ()
 
+    def stats(self, sheet: Any, settings: Any) -> dict[str, int]:
+        """The numbers that a formula can name."""
+        return {_worded(name): value for name, value in sheet if type(value) is int}
+
+    def sheet_label(self, path: tuple[str, ...], settings: Any) -> str:
+        """What a sheet's history calls a field, or one key of a field that is a dict."""
+        return _worded(path[-1])
+
+    def saved_conditions(self, settings: Any) -> dict[str, Effect]:
+        """The campaign's own, by the words on their buttons."""
+        return {}
+
     def describe_sheet(self, sheet: Any, settings: Any) -> str:
         return _listed(sheet)
 
@@ -153,5 +165,9 @@ class Presenter(ABC, Generic[F, C]):
         return True
 
 
+def _worded(field: str) -> str:
+    return field.replace("_", " ").capitalize()
+
+
 def _listed(document: Frozen) -> str:
-    return " · ".join(f"{name.replace('_', ' ').capitalize()} {value}" for name, value in document)
+    return " · ".join(f"{_worded(name)} {value}" for name, value in document)

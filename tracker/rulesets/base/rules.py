@@ -7,6 +7,7 @@ from tracker.engine.command import Command
 from tracker.engine.commands import (
     building,
     conditions,
+    countdowns,
     doors,
     exploring,
     flow,
@@ -66,6 +67,8 @@ class Ruleset(Generic[F, C]):
     shares_spaces = False
     # The players are one party, which can explore a map, in fog, while foes wait on it.
     explores = True
+    # Players have characters of their own, with gear, and there is play between the fights.
+    role_playing = True
     # A new campaign keeps its foes' numbers from the players.
     hides_foes_numbers = False
 
@@ -92,7 +95,7 @@ class Ruleset(Generic[F, C]):
     @cached_property
     def command_types(self) -> dict[str, type[Command]]:
         of_the_map = (mapping, building, doors, exploring)
-        modules = (roster, flow, ordering, reserves, conditions, secrets, several, skipping, *of_the_map)
+        modules = (roster, flow, ordering, reserves, conditions, countdowns, secrets, several, skipping, *of_the_map)
         shared = (command for module in modules for command in module.COMMANDS)
         return {command.model_fields["kind"].default: command for command in (*shared, *self.commands)}
 
@@ -125,7 +128,7 @@ class Ruleset(Generic[F, C]):
         """A combatant of this game, in the character's lasting condition."""
         sheet = self.sheet_format.load(snapshot.sheet)
         fresh = self.with_sheet(self.combatant_type(sheet=sheet, **shared_fields), sheet)
-        return self.with_condition(fresh, snapshot.condition)
+        return self.with_condition(fresh, snapshot.condition).with_uses(snapshot.used)
 
     def with_sheet(self, combatant: C, sheet: Any) -> C:
         """The combatant with another sheet, and its state brought within the new numbers."""
@@ -142,6 +145,10 @@ class Ruleset(Generic[F, C]):
     def lasting_condition(self, combatant: C) -> Json | None:
         """What an ended fight leaves on the character's record, if anything."""
         return None
+
+    def uses_of(self, stats: Any) -> int:
+        """How many attacks a weapon has before the GM must refill it. 0 is no limit."""
+        return 0
 
     def picking_up(self, play: Play[F, C], combatant: C, weapons: tuple[Weapon[Any], ...]) -> C:
         return replace(combatant, weapons=combatant.weapons + weapons)

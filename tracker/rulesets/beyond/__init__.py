@@ -7,10 +7,11 @@ from tracker.rulesets.base.game import Game
 from tracker.rulesets.base.rules import Ruleset
 from tracker.rulesets.beyond.analyst import BeyondAnalyst
 from tracker.rulesets.beyond.content.columns import BeyondColumns
-from tracker.rulesets.beyond.content.grades import GRADES
+from tracker.rulesets.beyond.content.grades import EXTRAS, GRADES
 from tracker.rulesets.beyond.content.library import LIBRARY, SAMPLE
 from tracker.rulesets.beyond.content.rulebook import rulebook
 from tracker.rulesets.beyond.rules.ruleset import BeyondRules
+from tracker.rulesets.beyond.screen.checks import BeyondChecks
 from tracker.rulesets.beyond.screen.presenter import BeyondPresenter
 
 RULES: Ruleset[Any, Any] = BeyondRules()
@@ -22,6 +23,8 @@ GAME = Game(
     blurb="Science-fiction role-playing with short, lethal fights: 2d6, Signal and Noise, and a four-step Wound Track.",
     library=LIBRARY,
     grades=GRADES,
+    extras=EXTRAS,
+    checks=BeyondChecks(),
     columns=BeyondColumns(),
     sample=SAMPLE,
     blank_map=Map(kind="hex", terrain=resized((), 22, 10)),

@@ -12,7 +12,7 @@ from tracker.engine.story import count
 from tracker.rulesets.base.parsing import read_whole
 from tracker.rulesets.beyond.rules.attack import Attack, Plan
 from tracker.rulesets.beyond.rules.attempts import GMS_WORD
-from tracker.rulesets.beyond.rules.damage import at_step, worsened
+from tracker.rulesets.beyond.rules.damage import after_steps, at_step, named
 from tracker.rulesets.beyond.rules.dice import labelled
 from tracker.rulesets.beyond.rules.ranges import SHORT
 from tracker.rulesets.beyond.rules.sheets import BAND_NAMES, MOST_RATING, Settings, Sheet, WeaponStats, Wound
@@ -94,7 +94,8 @@ class BeyondAnalyst(Analyst[BeyondFight, Fighter]):
         "A player character dies if their dying clock runs out during the fight, or if they are dying when their side loses.",
     )
     left_out = (
-        "the map, groups that wait on it, moving, hiding, Aim, Assist, Recover, Stabilise, Edges, retreat and surrender"
+        "the map, groups that wait on it, bystanders, objects, blasts, moving, hiding, Aim, Assist, Recover, Stabilise, "
+        "Edges, retreat and surrender"
     )
     loss_names = ("Goes Down", "Dies")
     most_rounds = 30
@@ -103,7 +104,10 @@ class BeyondAnalyst(Analyst[BeyondFight, Fighter]):
         if not self.is_ranged(duel.weapon.stats) and (band := _band(duel.situation)) > SHORT:
             raise ValueError(f"A melee weapon reaches only an adjacent space. Untick “{BANDS[band].label}”.")
         plan = _plan(duel)
-        labels = ("Miss", *(f"{count(n, 'step')}: {worsened(duel.target.wound, n).label}" for n in (1, 2, 3)))
+        labels = (
+            "Miss",
+            *(f"{count(n, 'step')}: {named(after_steps(duel.target, n), duel.target).text}" for n in (1, 2, 3)),
+        )
         return Appraisal(chances=tuple(plan.chances()), labels=labels, summary=attempt_summary(plan, "Defense "))
 
     def is_ranged(self, stats: WeaponStats) -> bool:
@@ -132,11 +136,11 @@ class BeyondAnalyst(Analyst[BeyondFight, Fighter]):
 
     def outcomes(self, duel: BeyondDuel) -> Iterator[tuple[float, Fighter]]:
         for steps, chance in enumerate(_plan(duel).chances()):
-            yield chance, at_step(duel.target, worsened(duel.target.wound, steps))
+            yield chance, at_step(duel.target, after_steps(duel.target, steps))
 
     def state_of(self, combatant: Fighter) -> Hashable:
         c = combatant
-        return c.wound, c.reeling, c.aim > 0, c.assisted, c.in_cover, c.action_used, c.pace, c.effects
+        return c.wound, c.reeling, c.aim > 0, c.assisted, c.in_cover, c.action_used, c.pace, c.effects, *c.used.items()
 
     def add_flags(self, parser: ArgumentParser) -> None:
         parser.add_argument("--bonus", type=int, required=True, help="Attribute + Career + Combat Ability")
@@ -164,16 +168,17 @@ class BeyondAnalyst(Analyst[BeyondFight, Fighter]):
     ) -> Iterator[tuple[Command, float]]:
         if ("cover-a" if target.side == fight.sides[0].id else "cover-others") in situation:
             situation |= {COVER.key}
-        guns = [weapon for weapon in attacker.weapons if self.is_ranged(weapon.stats)]
+        usable = [weapon for weapon in attacker.arsenal if not weapon.stats.blast and attacker.uses_left(weapon) != 0]
+        guns = [weapon for weapon in usable if self.is_ranged(weapon.stats)]
         left = Wound.DOWN - target.wound
-        for weapon in attacker.arsenal if BANDS[0].key in situation or not guns else guns:
+        for weapon in usable if BANDS[0].key in situation or not guns else guns:
             attack = _attack(attacker, target, weapon.id, situation)
             if not attack.objection(fight, attacker):
                 chances = attack.plan(fight, attacker, target, weapon).chances()
                 yield attack, sum(min(steps, left) * chance for steps, chance in enumerate(chances)) / left
 
     def winner(self, fight: BeyondFight) -> str | None:
-        sides = {c.side for c in fight.everyone if c.able and c.away in ("", "reserve")}
+        sides = {c.side for c in fight.everyone if c.able and c.is_contender and c.away in ("", "reserve")}
         return None if len(sides) > 1 else next(iter(sides), "")
 
     def losses(self, fight: BeyondFight, combatant: Fighter, winner: str | None) -> tuple[bool, bool]:

@@ -1,6 +1,6 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any, Generic, Self, TypeVar
 
 from crispy_forms.helper import FormHelper
 from crispy_forms.layout import Div, Layout
@@ -34,11 +34,19 @@ class PartForm(forms.Form):
 class DocumentForm(PartForm, Generic[T]):
     """Edits one of a game's documents. A subclass whose fields are named as the document's needs no methods."""
 
+    # The fields that a player's own form leaves out.
+    gm_only: tuple[str, ...] = ()
+
     def __init__(self, data: QueryDict | None, *, value: T, settings: Any) -> None:
         super().__init__(data)
         self.stored = value
         self.settings = settings
         self.prepare()
+
+    def for_a_player(self) -> Self:
+        for name in self.gm_only:
+            del self.fields[name]
+        return self
 
     def prepare(self) -> None:
         """Fill `initial` from the stored value, and add any fields that depend on the settings."""

@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from tracker.engine import limits
 from tracker.engine.commands.conditions import MOST_VALUE, AddEffect
+from tracker.engine.commands.countdowns import SetCountdown
 from tracker.engine.nouns import Nouns
 from tracker.engine.state import SIDE_IDS, AnyFight, Combatant, Side, WeaponSnapshot
 from tracker.models import Campaign, Character
@@ -281,7 +282,10 @@ class EffectForm(CommandForm):
     rounds = forms.IntegerField(label="How many rounds", initial=1, min_value=1, max_value=limits.ROUNDS)
     rolls = forms.ChoiceField(label="On", choices=[("own", "Its own rolls"), ("against", "Attacks against it")])
 
-    def __init__(self, data: QueryDict | None, *, game: Game, fight: AnyFight, holder: Combatant) -> None:
+    def __init__(
+        self, data: QueryDict | None, *, game: Game, fight: AnyFight, holder: Combatant, settings: Any = None
+    ) -> None:
+        """`settings` are the campaign’s, which may be newer than the fight’s."""
         super().__init__(data, initial={"anchor": holder.id, "value": 0})
         self.holder = holder
         self.fields["anchor"] = forms.ChoiceField(
@@ -289,6 +293,9 @@ class EffectForm(CommandForm):
         )
         shifts = [(n, game.presenter.shift_name(n) if n else "Nothing") for n in range(MOST_VALUE, -MOST_VALUE - 1, -1)]
         self.fields["value"] = forms.TypedChoiceField(label="Carries", choices=shifts, coerce=int)
+        self.saved = game.presenter.saved_conditions(settings or fight.settings)
+        if picked := self.saved.get(self.data.get("saved", "")):
+            self.data = {**dict(self.data.items()), "name": picked.name, "value": picked.value, "rolls": picked.rolls}
 
     def layout(self) -> list[Any]:
         return ["name", side_by_side("value", "rolls", "until", "rounds", "anchor", wide=True)]
@@ -296,3 +303,19 @@ class EffectForm(CommandForm):
     def command(self) -> AddEffect:
         values = {name: value for name, value in self.cleaned_data.items() if name != "once"}
         return AddEffect(who=self.holder.id, id=new_id(), **values)
+
+
+class CountdownForm(CommandForm):
+    name = forms.CharField(
+        label="What is coming", max_length=40, widget=forms.TextInput({"autofocus": True}), validators=[visible]
+    )
+    rounds = forms.IntegerField(
+        label="Rounds left", initial=3, min_value=1, max_value=limits.ROUNDS, help_text="Counting this one."
+    )
+    gm_only = forms.BooleanField(label="Only the GM sees it", required=False)
+
+    def layout(self) -> list[Any]:
+        return [side_by_side("name", "rounds", wide=True), "gm_only"]
+
+    def command(self) -> SetCountdown:
+        return SetCountdown(id=new_id(), **{name: self.cleaned_data[name] for name in ("name", "rounds", "gm_only")})

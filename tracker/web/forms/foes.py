@@ -18,7 +18,8 @@ class QuickFoeForm(CommandForm):
 
     def __init__(self, data: QueryDict | None, *, game: Game, fight: AnyFight) -> None:
         super().__init__(data, auto_id="quick-%s")
-        self.grades = {grade.name: grade for grade in game.grades}
+        self.grades = {grade.name: grade for grade in (*game.grades, *game.extras)}
+        self.extras = game.extras
         self.offered = [(grade, game.presenter.describe_sheet(grade.sheet, fight.settings)) for grade in game.grades]
         self.sides = fight.sides
         self.fields["keep"].widget.attrs["class"] = "form-check-input"

@@ -12,7 +12,15 @@ from tracker.services import encounters, play
 from tracker.services.writing import Rejected
 from tracker.web import access
 from tracker.web.forms.chronicle import AftermathForm, PlayedOnForm
-from tracker.web.forms.fights import CombatantForm, CombatantWeaponsForm, EffectForm, LineupForm, PickUpForm, SidesForm
+from tracker.web.forms.fights import (
+    CombatantForm,
+    CombatantWeaponsForm,
+    CountdownForm,
+    EffectForm,
+    LineupForm,
+    PickUpForm,
+    SidesForm,
+)
 from tracker.web.forms.foes import QuickFoeForm
 from tracker.web.forms.games import game_forms
 from tracker.web.forms.records import NameForm, NotesForm
@@ -179,11 +187,27 @@ def add_effect(request: HttpRequest, pk: int, who: str) -> HttpResponse:
     encounter = access.encounter(request, pk)
     fight = encounter.read_fight()
     holder = _combatant(fight, who)
-    form = EffectForm(posted(request), game=encounter.campaign.game, fight=fight, holder=holder)
+    form = EffectForm(
+        posted(request),
+        game=encounter.campaign.game,
+        fight=fight,
+        holder=holder,
+        settings=encounter.campaign.read_settings(),
+    )
     if saved([form], lambda: play.run(encounter, form.command(), form.request_id)):
         return close_dialog(request, encounter)
     context = {"title": f"A condition for {holder.called}", "forms": [form], "verb": "Add the condition"}
-    return dialog(request, "encounters/form.html", context)
+    return dialog(request, "encounters/condition.html", context)
+
+
+def countdown(request: HttpRequest, pk: int) -> HttpResponse:
+    encounter, form = access.encounter(request, pk), CountdownForm(posted(request))
+    if saved([form], lambda: play.run(encounter, form.command(), form.request_id)):
+        return close_dialog(request, encounter)
+    lead = "It drops by one as each round starts. To change one that is running, give its name again."
+    return dialog(
+        request, "encounters/form.html", {"title": "A countdown", "lead": lead, "forms": [form], "verb": "Start it"}
+    )
 
 
 def pick_up(request: HttpRequest, pk: int, who: str) -> HttpResponse:

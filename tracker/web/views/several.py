@@ -16,8 +16,14 @@ def add_effect(request: HttpRequest, pk: int, who: str) -> HttpResponse:
     holders = [c for c in fight.combatants if c.id in ids]
     if not holders:
         raise Http404
-    form = EffectForm(posted(request), game=encounter.campaign.game, fight=fight, holder=holders[0])
+    form = EffectForm(
+        posted(request),
+        game=encounter.campaign.game,
+        fight=fight,
+        holder=holders[0],
+        settings=encounter.campaign.read_settings(),
+    )
     if saved([form], lambda: play.run(encounter, ForEach.of([c.id for c in holders], form.command()), form.request_id)):
         return close_dialog(request, encounter)
     title = f"A condition for {count(len(holders), 'combatant')}"
-    return dialog(request, "encounters/form.html", {"title": title, "forms": [form], "verb": "Add the condition"})
+    return dialog(request, "encounters/condition.html", {"title": title, "forms": [form], "verb": "Add the condition"})

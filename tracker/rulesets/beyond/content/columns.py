@@ -8,9 +8,16 @@ from tracker.engine import limits
 from tracker.engine.documents import Json
 from tracker.engine.state import Kind
 from tracker.rulesets.base.columns import Columns, Headings, Row
-from tracker.rulesets.base.parsing import quoted, read_word, read_yes, squashed
-from tracker.rulesets.beyond.content.parsing import read_bands, read_careers, read_condition, read_rating, read_traits
-from tracker.rulesets.beyond.rules.sheets import Condition, Settings, Sheet, Trait, WeaponStats
+from tracker.rulesets.base.parsing import quoted, read_whole, read_word, read_yes, squashed
+from tracker.rulesets.beyond.content.parsing import (
+    read_bands,
+    read_careers,
+    read_condition,
+    read_rating,
+    read_role,
+    read_traits,
+)
+from tracker.rulesets.beyond.rules.sheets import MOST_BLAST, MOST_USES, Condition, Settings, Sheet, Trait, WeaponStats
 
 T = TypeVar("T")
 
@@ -23,6 +30,7 @@ OTHERS = {
     "drawbacks": "drawback",
     "zero-g": "zerogtrained",
     "mook": "",
+    "counts as": "",
     "wound": "wounds woundtrack condition status",
 }
 REACHES: dict[str, Literal["melee", "ranged"]] = {"melee": "melee", "cc": "melee", "ranged": "ranged"}
@@ -30,7 +38,7 @@ REACHES: dict[str, Literal["melee", "ranged"]] = {"melee": "melee", "cc": "melee
 
 def _attribute_titles(settings: Settings) -> dict[str, str]:
     """By key. An Attribute that is named like another column is told apart from it."""
-    taken = {"name", "kind", "weapons", "notes", "zerog", *RATINGS, *OTHERS}
+    taken = {"name", "kind", "weapons", "notes", "zerog", "countsas", *RATINGS, *OTHERS}
     return {a.key: f"{a.name} attribute" if squashed(a.name) in taken else a.name for a in settings.attributes}
 
 
@@ -41,7 +49,14 @@ class BeyondColumns(Columns):
         return NAME | RATINGS | dict.fromkeys(_attribute_titles(settings).values(), "") | OTHERS
 
     def weapon_headings(self, settings: Settings) -> Headings:
-        return {"reach": "kind type", "attribute": "attr", "bands": "range ranges rangebands", "heavy": ""}
+        return {
+            "reach": "kind type",
+            "attribute": "attr",
+            "bands": "range ranges rangebands",
+            "heavy": "",
+            "blast": "blastradius",
+            "uses": "",
+        }
 
     def read_sheet(self, row: Row, settings: Settings, stored: Sheet | None) -> Sheet:
         old, unsaid = stored or Sheet(), []
@@ -64,6 +79,7 @@ class BeyondColumns(Columns):
             drawbacks=row.read("drawbacks", partial(_read_traits, old.drawbacks), old.drawbacks),
             zero_g_trained=row.read("zero-g", read_yes, old.zero_g_trained),
             mook=row.read("mook", read_yes, old.mook),
+            role=row.read("counts as", read_role, old.role),
         )
         if unsaid:
             row.warn(f"nothing is given for {', '.join(unsaid)}, so 0 is used.")
@@ -89,6 +105,8 @@ class BeyondColumns(Columns):
             attribute=row.require("attribute", attribute, old.attribute, is_new=is_new),
             bands=row.read("bands", lambda text: read_bands(text) if squashed(text) else None, old.bands),
             heavy=row.read("heavy", read_yes, old.heavy),
+            blast=row.read("blast", partial(_read_count, MOST_BLAST), old.blast),
+            uses=row.read("uses", partial(_read_count, MOST_USES), old.uses),
         )
 
     def missing_weapon(
@@ -108,6 +126,7 @@ class BeyondColumns(Columns):
             "drawbacks": _traits_cell(sheet.drawbacks),
             "zero-g": "yes" if sheet.zero_g_trained else "",
             "mook": "yes" if sheet.mook else "",
+            "counts as": "" if sheet.role == "fighter" else sheet.role,
             "wound": condition.label,
         }
 
@@ -117,6 +136,8 @@ class BeyondColumns(Columns):
             "attribute": settings.attribute(stats.attribute).name,
             "bands": ", ".join(map(str, stats.bands or ())),
             "heavy": "yes" if stats.heavy else "",
+            "blast": stats.blast or "",
+            "uses": stats.uses or "",
         }
 
     def character_json(self, kind: Kind, sheet: Sheet, condition: Condition, settings: Settings) -> Json:
@@ -126,7 +147,12 @@ class BeyondColumns(Columns):
         }
 
     def weapon_json(self, stats: WeaponStats, settings: Settings) -> Json:
-        return self.weapon_cells(stats, settings) | {"bands": list(stats.bands or settings.bands), "heavy": stats.heavy}
+        cells = {title: cell for title, cell in self.weapon_cells(stats, settings).items() if cell != ""}
+        return cells | {"bands": list(stats.bands or settings.bands), "heavy": stats.heavy}
+
+
+def _read_count(most: int, text: str) -> int:
+    return 0 if _says_none(text) else read_whole(text, 0, most)
 
 
 def _or_none(reader: Callable[[str], tuple[T, ...]]) -> Callable[[str], tuple[T, ...]]:

@@ -15,3 +15,14 @@ GRADES = (
     _grade("Tough", 1, 3, 1, "Laser pistol", "Shock baton"),
     _grade("Boss", 2, 5, 2, "Gauss carbine", "Boarding axe"),
 )
+
+EXTRAS = (
+    Grade(name="Bystander", sheet=Sheet(role="bystander"), icon="user"),
+    Grade(name="Object", sheet=Sheet(role="object"), icon="package"),
+    Grade(
+        name="Turret",
+        sheet=Sheet(role="turret", ranged=2, defense=1),
+        weapons=LIBRARY.weapons_named("Gauss carbine"),
+        icon="crosshair",
+    ),
+)

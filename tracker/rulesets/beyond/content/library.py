@@ -18,10 +18,11 @@ def _weapon(
     bands: tuple[int, int, int, int] | None = None,
     *,
     heavy: bool = False,
+    blast: int = 0,
+    uses: int = 0,
 ) -> StockWeapon:
-    return StockWeapon(
-        name=name, stats=WeaponStats(reach=reach, attribute=attribute, bands=bands, heavy=heavy), notes=notes
-    )
+    stats = WeaponStats(reach=reach, attribute=attribute, bands=bands, heavy=heavy, blast=blast, uses=uses)
+    return StockWeapon(name=name, stats=stats, notes=notes)
 
 
 def _character(
@@ -49,7 +50,7 @@ def _character(
 
 
 LIBRARY = Library(
-    summary="a dozen weapons and six foes of our own making",
+    summary="thirteen weapons and six foes of our own making",
     weapons=(
         _weapon("Combat knife", "melee", "reflex", "Small enough to get past a search."),
         _weapon("Shock baton", "melee", "body", "Issued to station security."),
@@ -63,6 +64,9 @@ LIBRARY = Library(
         _weapon("Marksman rifle", "ranged", "mind", "Clumsy up close.", (0, 10, 24, 48)),
         _weapon("Support laser", "ranged", "body", "Fed from a backpack cell.", (0, 8, 16, 30), heavy=True),
         _weapon("Rocket tube", "ranged", "body", "Think twice indoors.", (0, 6, 14, 28), heavy=True),
+        _weapon(
+            "Stun grenade", "ranged", "reflex", "Safe for hulls, if not for heads.", (0, 5, 8, 10), blast=1, uses=2
+        ),
     ),
     characters=(
         _character("Raider", "template", (0, 1, 1, 1), (1, 1, 0, -1), "Pirate 0", "Snub pistol", "Combat knife"),

@@ -1,10 +1,22 @@
 """Reading Beyond's values as people type them. Each reader raises ValueError with a message for that person."""
 
 import re
+from typing import get_args
 
 from tracker.engine import limits
+from tracker.engine.state import Rolls
 from tracker.rulesets.base.parsing import is_blank, plain_figures, read_whole, read_word
-from tracker.rulesets.beyond.rules.sheets import MOST_LIST_ITEMS, MOST_RATING, Career, Condition, Trait, Wound
+from tracker.rulesets.beyond.rules.sheets import (
+    MOST_LIST_ITEMS,
+    MOST_RATING,
+    MOST_SAVED,
+    Career,
+    Condition,
+    Role,
+    Situation,
+    Trait,
+    Wound,
+)
 
 
 def read_rating(text: str) -> int:
@@ -43,6 +55,30 @@ def read_traits(text: str) -> tuple[Trait, ...]:
     return tuple(traits)
 
 
+def read_situations(text: str, *, as_chips: bool = False) -> tuple[Situation, ...]:
+    """One a line, such as “Smoke (2 Noise)” or “Marked (Signal to attackers)”."""
+    situations = []
+    for item in _items(text, r"\n", "lines", MOST_SAVED):
+        match = re.fullmatch(r"(.+?)\s*\(\s*([1-3]?)\s*(signal|noise)s?(\s+to\s+attackers)?\s*\)", item, re.IGNORECASE)
+        if as_chips and (match is None or match[4]):
+            raise ValueError(f"“{item}” has to end with what it is worth, such as (Signal) or (2 Noise).")
+        if match is None and re.search(r"\(.*(signal|noise)", item, re.IGNORECASE):
+            raise ValueError(
+                f"“{item}” can end with 1 to 3 Signal or Noise, such as (2 Noise) or (Signal to attackers)."
+            )
+        shift = int(match[2] or 1) * (1 if match[3].lower() == "signal" else -1) if match else 0
+        rolls: Rolls = "against" if match and match[4] else "own"
+        situations.append(Situation(name=match[1] if match else item, shift=shift, rolls=rolls))
+    if len({each.name.casefold() for each in situations}) < len(situations):
+        raise ValueError("A name is listed twice.")
+    return tuple(situations)
+
+
+def read_role(text: str) -> Role:
+    roles: dict[str, Role] = {"": "fighter", **{role: role for role in get_args(Role)}}
+    return read_word(text, roles, "fighter, bystander, object or turret")
+
+
 def read_names(text: str) -> tuple[str, ...]:
     return tuple(_items(text, r"[,;\n]", "names"))
 
@@ -59,10 +95,10 @@ def read_bands(text: str) -> tuple[int, int, int, int]:
     return point_blank, short, medium, long
 
 
-def _items(text: str, separator: str, what: str) -> list[str]:
+def _items(text: str, separator: str, what: str, most: int = MOST_LIST_ITEMS) -> list[str]:
     items = [item.strip() for item in re.split(separator, text) if not is_blank(item)]
-    if len(items) > MOST_LIST_ITEMS:
-        raise ValueError(f"At most {MOST_LIST_ITEMS} {what} fit here, and there are {len(items)}.")
+    if len(items) > most:
+        raise ValueError(f"At most {most} {what} fit here, and there are {len(items)}.")
     for item in items:
         if len(item) > limits.NAME_LENGTH:
             raise ValueError(f"“{item[:20]}…” is longer than {limits.NAME_LENGTH} characters.")

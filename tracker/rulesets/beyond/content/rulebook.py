@@ -2,7 +2,7 @@
 
 from tracker.engine.story import count
 from tracker.rulesets.base.content import Chapter, Clause, Rulebook
-from tracker.rulesets.beyond.content.grades import GRADES
+from tracker.rulesets.beyond.content.grades import EXTRAS, GRADES
 from tracker.rulesets.beyond.rules.sheets import Settings
 
 MAP = Chapter(
@@ -55,6 +55,77 @@ QUICK_FOES = Chapter(
 )
 
 
+CHECKS = Chapter(
+    "Checks at any time",
+    (
+        Clause("ruling", "A check is 2d6 + Attribute + Career, against a number that the GM sets and may keep secret."),
+        Clause(
+            "ruling",
+            "The GM picks the Attribute and any Signal or Noise. The player picks the Career, Edges and Drawbacks.",
+        ),
+        Clause("ruling", "Wounded’s Noise applies. In a fight, so do zero-g and the character’s conditions."),
+        Clause(
+            "ruling",
+            "One that the GM asks for is no action, so it neither takes nor spends Stunned’s Noise or an Assist.",
+        ),
+    ),
+)
+
+BYSTANDERS = Chapter(
+    "Bystanders, objects and countdowns",
+    (
+        Clause(
+            "ruling",
+            "A bystander or an object takes no turns, is never the preselected target, and does not count toward who won.",
+        ),
+        Clause(
+            "ruling",
+            "An object is Intact, Damaged or Destroyed, and each step of a hit moves it one. Its damage is not kept on a record.",
+        ),
+        Clause("ruling", "A turret is an object that takes turns. While Damaged, it has 1 Noise."),
+        Clause("ruling", "A move can pass a bystander, but not an object that is still standing."),
+        Clause(
+            "ruling",
+            f"Made up on the spot, a bystander or an object has Defense ability 0. A turret has {EXTRAS[-1].sheet.defense}, "
+            f"+{EXTRAS[-1].sheet.ranged} to attack and a {EXTRAS[-1].weapon_names[0]}.",
+        ),
+        Clause(
+            "ruling",
+            "A countdown drops by one as each later round starts. At zero it says so, and the GM says what happens.",
+        ),
+    ),
+)
+
+
+def _blasts(settings: Settings) -> Chapter:
+    return Chapter(
+        "Blasts and limited uses",
+        (
+            Clause(
+                "ruling",
+                "A weapon with a blast is aimed at a space in sight. One roll is compared with the Defense of everyone "
+                "in its radius whom no wall shields, the attacker included.",
+            ),
+            Clause("setting", f"Cover from where it lands gives no Noise, and adds {settings.blast_cover} to Defense."),
+            Clause(
+                "ruling",
+                "A condition that shifts attacks on one of them does not shift that roll. The Down are not hit again.",
+            ),
+            Clause("ruling", "With no map, the GM ticks who is caught."),
+            Clause(
+                "ruling",
+                "A weapon can have a number of uses. Each attack takes one, and they stay gone until the GM refills it.",
+            ),
+        ),
+    )
+
+
+def _saved(settings: Settings) -> tuple[Chapter, ...]:
+    saved = (("Chip", settings.chips), ("Condition", settings.conditions))
+    clauses = tuple(Clause("house", f"{kind}: {each}") for kind, situations in saved for each in situations)
+    return (Chapter("This campaign’s chips and conditions", clauses),) if clauses else ()
+
+
 def rulebook(settings: Settings) -> Rulebook:
     return Rulebook(
         preface=(
@@ -69,6 +140,10 @@ def rulebook(settings: Settings) -> Rulebook:
             _wounds(settings),
             MAP,
             QUICK_FOES,
+            CHECKS,
+            _blasts(settings),
+            BYSTANDERS,
+            *_saved(settings),
         ),
     )
 

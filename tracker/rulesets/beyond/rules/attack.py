@@ -13,10 +13,10 @@ from tracker.engine.state import Weapon
 from tracker.engine.story import Chance, Line, Odds, Outcome, Span, Story, blow, percent, signed
 from tracker.engine.visibility import Viewer
 from tracker.rulesets.beyond.rules.attempts import Attempt, career_for, personal_modifiers, sheet_terms
-from tracker.rulesets.beyond.rules.damage import TONES, at_step, named, step_causes, worsened
+from tracker.rulesets.beyond.rules.damage import TONES, after_steps, at_step, named, step_causes, steps_between
 from tracker.rulesets.beyond.rules.odds import step_chances
 from tracker.rulesets.beyond.rules.ranges import BAND_SHIFTS, LONG, Sight, sight_between
-from tracker.rulesets.beyond.rules.sheets import BAND_NAMES, WeaponStats, Wound
+from tracker.rulesets.beyond.rules.sheets import BAND_NAMES, Career, WeaponStats, Wound
 from tracker.rulesets.beyond.rules.state import BeyondFight, BeyondPlay, Fighter
 from tracker.rulesets.beyond.rules.turns import Action, out_of_touch
 
@@ -43,10 +43,69 @@ class Plan(Attempt):
         miss, *hits = self.chances()
         results: dict[Wound, float] = {}
         for steps, chance in enumerate(hits, start=1):
-            wound = worsened(self.target.wound, steps)
+            wound = after_steps(self.target, steps)
             results[wound] = results.get(wound, 0) + chance
-        chances = (Chance("Miss", miss), *(Chance(w.label, chance, TONES[w]) for w, chance in results.items()))
-        return Odds(f"{percent(1 - miss)} to hit", chances)
+        wounds = (Chance(self.target.word_for(wound), chance, TONES[wound]) for wound, chance in results.items())
+        return Odds(f"{percent(1 - miss)} to hit", (Chance("Miss", miss), *wounds))
+
+    def steps(self, answer: Answer) -> int:
+        return len(self.causes(self.pool.total(answer.faces)))
+
+    def land(self, play: BeyondPlay, answer: Answer) -> Fighter:
+        target = play.get(self.target.id)
+        return play.put(at_step(target, after_steps(target, self.steps(answer)), self.settings.dying_clock))
+
+    def effect(self, viewer: Viewer, answer: Answer) -> Line:
+        """What it did to the target, as far as this audience may know."""
+        target, after = self.target, after_steps(self.target, self.steps(answer))
+        if not self.steps(answer):
+            return (Span("Miss"),)
+        if viewer.knows_health(target):
+            return Span(f"{target.word_for(target.wound)} → "), named(after, target)
+        return (Span("Hit: "), named(after, target)) if after == Wound.DOWN else (Span("Hit"),)
+
+    def tell_of_harm(self, play: BeyondPlay) -> None:
+        """For those who were not told of the attack."""
+        before, after = self.target, play.get(self.target.id)
+        if after.wound != before.wound:
+            play.say_of_harm(before, f" is hit: {before.word_for(before.wound)} → ", named(after.wound, after))
+
+
+def range_modifiers(attacker: Fighter, weapon: Weapon[WeaponStats], band: int) -> list[Modifier]:
+    if weapon.stats.reach == "melee":
+        return []
+    band = min(band, LONG)
+    aim = [Modifier("aim", "Aiming", 1)] if attacker.aim else []
+    return [Modifier("range", BAND_NAMES[band] + (" range" if band else ""), BAND_SHIFTS[band]), *aim]
+
+
+def attack_terms(
+    fight: BeyondFight, attacker: Fighter, weapon: Weapon[WeaponStats], career: Career | None
+) -> tuple[tuple[str, int], ...]:
+    sheet = attacker.sheet
+    ability = ("Ranged", sheet.ranged) if weapon.stats.reach == "ranged" else ("Melee", sheet.melee)
+    return *sheet_terms(fight, attacker, weapon.stats.attribute, career), ability
+
+
+def drawn_weapon(play: BeyondPlay, actor: Fighter, weapon_id: str) -> Weapon[WeaponStats]:
+    weapon = next((weapon for weapon in actor.arsenal if weapon.id == weapon_id), None)
+    if weapon is None:
+        play.refuse(f"{actor.called} no longer carries that weapon.")
+    play.check_rule(f"The {weapon.name} has no uses left." if actor.uses_left(weapon) == 0 else None)
+    return weapon
+
+
+def after_attacking(actor: Fighter, weapon: Weapon[WeaponStats], career: Career | None) -> Fighter:
+    if actor.uses_left(weapon):
+        actor = replace(actor, used=actor.used | {weapon.name: actor.used.get(weapon.name, 0) + 1})
+    # Neither a grenade nor an empty weapon is the likely one for the next attack.
+    is_in_hand = not weapon.stats.blast and actor.uses_left(weapon) != 0
+    return replace(
+        actor,
+        aim=0 if weapon.stats.reach == "ranged" else actor.aim,
+        last_weapon=weapon.id if is_in_hand else "" if actor.last_weapon == weapon.id else actor.last_weapon,
+        last_career=career.name if career else actor.last_career,
+    )
 
 
 class Attack(Action):
@@ -69,8 +128,8 @@ class Attack(Action):
 
     def objection(self, fight: BeyondFight, actor: Fighter) -> str | None:
         target = fight.find(self.target)
-        already_down = f"{target.called} is already Down." if target and not target.able else None
-        return super().objection(fight, actor) or already_down
+        already_down = target and not target.able and f"{target.called} is already {target.word_for(Wound.DOWN)}."
+        return super().objection(fight, actor) or already_down or None
 
     def sight(self, fight: BeyondFight, attacker: Fighter, target: Fighter, weapon: Weapon[WeaponStats]) -> Sight:
         """What the map says, with whatever people have overruled."""
@@ -79,27 +138,20 @@ class Attack(Action):
         return replace(mapped, band=band, blocked=self.chips.get("blocked", mapped.blocked))
 
     def plan(self, fight: BeyondFight, attacker: Fighter, target: Fighter, weapon: Weapon[WeaponStats]) -> Plan:
-        sheet, ranged = attacker.sheet, weapon.stats.reach == "ranged"
         sight, career = self.sight(fight, attacker, target, weapon), career_for(attacker, self.career)
-        modifiers = []
-        if ranged:
-            band = min(sight.band, LONG)
-            modifiers.append(Modifier("range", BAND_NAMES[band] + (" range" if band else ""), BAND_SHIFTS[band]))
-        if ranged and attacker.aim:
-            modifiers.append(Modifier("aim", "Aiming", 1))
-        modifiers += [
+        modifiers = [
+            *range_modifiers(attacker, weapon, sight.band),
             Modifier("cover", "Good cover", -1, on=target.in_cover or sight.covered),
             *modifiers_from(target, "against"),
             *personal_modifiers(fight, attacker),
         ]
-        ability = ("Ranged", sheet.ranged) if ranged else ("Melee", sheet.melee)
         return Plan(
             attacker=attacker,
             target=target,
             weapon=weapon,
             settings=fight.settings,
             career=career,
-            terms=(*sheet_terms(fight, attacker, weapon.stats.attribute, career), ability),
+            terms=attack_terms(fight, attacker, weapon, career),
             number=fight.defense(target) + self.adjustment,
             modifiers=overruled(modifiers, self.chips),
             set_steps=self.steps,
@@ -109,9 +161,9 @@ class Attack(Action):
         target = play.get(self.target)
         if target.id == actor.id:
             play.refuse("Pick someone else as the target.")
-        weapon = next((weapon for weapon in actor.arsenal if weapon.id == self.weapon), None)
-        if weapon is None:
-            play.refuse(f"{actor.called} no longer carries that weapon.")
+        weapon = drawn_weapon(play, actor, self.weapon)
+        if weapon.stats.blast:
+            play.refuse(f"The {weapon.name} has a blast, so it is aimed at a space.")
         sight = self.sight(play.fight, actor, target, weapon)
         if weapon.stats.reach == "melee":
             play.check_rule(out_of_touch(play.fight, actor, target))
@@ -122,22 +174,13 @@ class Attack(Action):
         play.label = f"{actor.called}’s attack on {target.called}"
         answer = play.dice(DicePrompt(key="attack", owner=actor.id, label="Attack", count=plan.pool.size, sides=6))
 
-        steps = len(plan.causes(plan.pool.total(answer.faces)))
-        after = play.put(at_step(target, worsened(target.wound, steps), plan.settings.dying_clock))
-        play.put(
-            replace(
-                actor,
-                aim=0 if weapon.stats.reach == "ranged" else actor.aim,
-                last_weapon=weapon.id,
-                last_target=target.id,
-                last_career=plan.career.name if plan.career else actor.last_career,
-            )
-        )
-        landed = blow(target.id, hit=steps > 0, wounds=after.wound - target.wound, rolled=steps, chances=plan.chances())
+        steps, wounds = plan.steps(answer), steps_between(target, plan.land(play, answer))
+        play.put(replace(after_attacking(actor, weapon, plan.career), last_target=target.id))
+        landed = blow(target.id, hit=steps > 0, wounds=wounds, rolled=steps, chances=plan.chances())
         facts = {"attacker": actor.id, "blows": [landed]}
         told = play.tell("attack", lambda viewer: self._story(viewer, plan, answer), about=[actor, target], facts=facts)
-        if not told and after.wound != target.wound:
-            play.say_of_harm(target, f" is hit: {target.wound.label} → ", named(after.wound))
+        if not told:
+            plan.tell_of_harm(play)
 
     def _story(self, viewer: Viewer, plan: Plan, answer: Answer) -> Story:
         attacker, target = plan.attacker, plan.target
@@ -147,15 +190,11 @@ class Attack(Action):
             *([f"Defense {signed(self.adjustment)} at the GM’s word"] if self.adjustment else []),
             *dict.fromkeys(cause for cause in causes if cause != "hit"),
         ]
-        after = worsened(target.wound, len(causes))
-        summary: Line = (Span(f"{target.wound.label} → "), named(after)) if causes else (Span("Miss"),)
-        if causes and not viewer.knows_health(target):
-            summary = (Span("Hit: "), named(after)) if after == Wound.DOWN else (Span("Hit"),)
         everything = viewer.knows_all(attacker, target)
         return replace(
             dice,
             title=viewer.line(attacker, " shoots " if plan.weapon.stats.reach == "ranged" else " strikes ", target),
             notes=(plan.weapon.title, *dice.notes, *(margin_notes if everything else [])),
-            outcomes=(Outcome(summary),),
+            outcomes=(Outcome(plan.effect(viewer, answer)),),
             odds=plan.odds() if everything else None,
         )

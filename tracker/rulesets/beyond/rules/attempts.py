@@ -11,6 +11,8 @@ from tracker.rulesets.beyond.rules.dice import Pool, cancelled, labelled
 from tracker.rulesets.beyond.rules.sheets import Career, Settings, Wound
 from tracker.rulesets.beyond.rules.state import BeyondFight, Fighter
 
+# Starts the keys of the campaign's own chips.
+SAVED = "saved-"
 GMS_WORD = (
     Modifier("surprise", "Surprise", 1, on=False),
     Modifier("surprised", "Surprised", -1, on=False),
@@ -90,7 +92,7 @@ def personal_modifiers(fight: BeyondFight, fighter: Fighter) -> list[Modifier]:
     """What shifts, or may shift, any roll that this fighter makes."""
     sheet, modifiers = fighter.sheet, []
     if fighter.wound >= Wound.WOUNDED:
-        modifiers.append(Modifier("wounded", "Wounded", -1))
+        modifiers.append(Modifier("wounded", fighter.word_for(Wound.WOUNDED), -1))
     elif fighter.reeling:
         modifiers.append(Modifier("stunned", "Stunned", -1))
     exempt = {name.casefold() for name in fight.settings.zero_g_careers}
@@ -101,4 +103,5 @@ def personal_modifiers(fight: BeyondFight, fighter: Fighter) -> list[Modifier]:
     if fighter.assisted:
         modifiers.append(Modifier("assisted", "Assisted", 1))
     traits = [Modifier(f"trait-{t.text}", t.text, t.shift, on=False) for t in sheet.edges + sheet.drawbacks if t.shift]
-    return [*modifiers, *modifiers_from(fighter, "own"), *traits, *GMS_WORD]
+    saved = [Modifier(f"{SAVED}{chip.name}", chip.name, chip.shift, on=False) for chip in fight.settings.chips]
+    return [*modifiers, *modifiers_from(fighter, "own"), *traits, *saved, *GMS_WORD]

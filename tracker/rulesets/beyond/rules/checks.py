@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tracker.engine.copying import replace
 from tracker.engine.modifiers import overruled
-from tracker.engine.prompts import DicePrompt
+from tracker.engine.prompts import Answer, DicePrompt
 from tracker.engine.story import Chance, Odds, Outcome, Span, percent
 from tracker.rulesets.beyond.rules.attempts import Attempt, career_for, personal_modifiers, sheet_terms
 from tracker.rulesets.beyond.rules.odds import kept_totals
@@ -21,6 +21,10 @@ def check_odds(attempt: Attempt) -> Odds:
         chance for total, chance in kept_totals(attempt.pool).items() if total + attempt.bonus >= attempt.number
     )
     return Odds(f"{percent(success)} to succeed", (Chance("Failure", 1 - success), Chance("Success", success, "good")))
+
+
+def verdict_of(attempt: Attempt, answer: Answer) -> Outcome:
+    return Outcome((Span("Success", "good") if attempt.total(answer) >= attempt.number else Span("Failure", "hurt"),))
 
 
 class Interact(Action):
@@ -50,7 +54,6 @@ class Interact(Action):
             return
         attempt = self.attempt(play.fight, actor, self.number)
         answer = play.dice(DicePrompt(key="check", owner=actor.id, label="Check", count=attempt.pool.size, sides=6))
-        verdict = Span("Success", "good") if attempt.total(answer) >= attempt.number else Span("Failure", "hurt")
         if attempt.career:
             play.put(replace(actor, last_career=attempt.career.name))
         play.tell(
@@ -58,7 +61,7 @@ class Interact(Action):
             lambda viewer: replace(
                 attempt.told(viewer, actor, "Check", answer),
                 title=viewer.line(actor, words),
-                outcomes=(Outcome((verdict,)),),
+                outcomes=(verdict_of(attempt, answer),),
                 odds=check_odds(attempt) if viewer.knows_all(actor) else None,
             ),
             about=[actor],

@@ -24,8 +24,15 @@ def worsened(wound: Wound, steps: int) -> Wound:
     return Wound(min(wound + steps, Wound.DOWN))
 
 
+def after_steps(fighter: Fighter, steps: int) -> Wound:
+    """An object's track is a step shorter."""
+    track = fighter.track
+    return track[min(track.index(fighter.wound) + steps, len(track) - 1)]
+
+
 def at_step(fighter: Fighter, wound: Wound, clock: int = 0) -> Fighter:
     """`clock` is the campaign's dying clock, which starts when a player character goes Down."""
+    wound = wound if wound in fighter.track else Wound.WOUNDED
     if wound == fighter.wound:
         return fighter
     moved = replace(fighter, wound=wound, reeling=wound == Wound.STUNNED, down="incapacitated", clock=0, dead=False)
@@ -35,5 +42,9 @@ def at_step(fighter: Fighter, wound: Wound, clock: int = 0) -> Fighter:
     return replace(moved, down="dying", clock=clock) if fighter.kind == "player" and clock else moved
 
 
-def named(wound: Wound) -> Span:
-    return Span(wound.label, TONES[wound])
+def named(wound: Wound, fighter: Fighter | None = None) -> Span:
+    return Span(fighter.word_for(wound) if fighter else wound.label, TONES[wound])
+
+
+def steps_between(before: Fighter, after: Fighter) -> int:
+    return after.track.index(after.wound) - before.track.index(before.wound)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tracker.engine.modifiers import Modifier, net
 from tracker.engine.story import Die, Throw, count
 from tracker.rulesets.beyond.rules.sheets import Settings
+from tracker.rulesets.beyond.rules.sheets import shift_name as shift_name
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,6 @@ class Pool:
 
     def __str__(self) -> str:
         return f"{self.size}d6" + (f", keep {'best' if self.shift > 0 else 'worst'} two" if self.shift else "")
-
-
-def shift_name(shift: int) -> str:
-    name = "Signal" if shift > 0 else "Noise"
-    return name if abs(shift) == 1 else f"{abs(shift)} {name}"
 
 
 def labelled(modifier: Modifier) -> str:

@@ -65,11 +65,15 @@ def _travel(play: BeyondPlay, mover: Fighter, spaces: int) -> Fighter:
     return play.put(replace(mover, moved=mover.moved + spaces, in_cover=mover.in_cover and mover.pace == "careful"))
 
 
+def _bars_the_way(other: Fighter, mover: Fighter) -> bool:
+    return other.id != mover.id and (other.is_object or (other.side != mover.side and other.is_contender))
+
+
 def paths(fight: BeyondFight, mover: Fighter) -> dict[Space, int]:
     """The steps to each space that even a run could still get to."""
     if not (fight.map and mover.at):
         return {}
-    enemies = {c.at for c in fight.combatants if c.at and c.side != mover.side and c.able and not c.hidden}
+    enemies = {c.at for c in fight.combatants if c.at and c.able and not c.hidden and _bars_the_way(c, mover)}
     return fight.map.reach(mover.at, RUN - mover.moved, enemies)
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from tracker.engine.command import Command
 from tracker.engine.copying import replace
 from tracker.engine.story import Span, count
-from tracker.rulesets.beyond.rules.damage import at_step, named
+from tracker.rulesets.beyond.rules.damage import after_steps, at_step, named
 from tracker.rulesets.beyond.rules.sheets import MOST_RATING, Wound
 from tracker.rulesets.beyond.rules.state import BeyondPlay, DownKind
 from tracker.rulesets.beyond.rules.turns import aiming
@@ -30,11 +30,12 @@ class SetWound(Command):
 
     def run(self, play: BeyondPlay) -> None:
         fighter = play.get(self.who)
-        if fighter.wound == self.wound:
-            play.refuse(f"{fighter.called} is already {self.wound.label}.")
-        play.label = f"setting {fighter.called} to {self.wound.label}"
+        before, after = fighter.word_for(fighter.wound), named(self.wound, fighter)
+        if before == after.text:
+            play.refuse(f"{fighter.called} is already {before}.")
+        play.label = f"setting {fighter.called} to {after.text}"
         play.put(at_step(fighter, self.wound, play.fight.settings.dying_clock))
-        play.say_of_health("set", fighter, f" is set by the GM: {fighter.wound.label} → ", named(self.wound))
+        play.say_of_health("set", fighter, f" is set by the GM: {before} → ", after)
 
 
 class Worsen(Command):
@@ -43,7 +44,7 @@ class Worsen(Command):
     who: str
 
     def run(self, play: BeyondPlay) -> None:
-        SetWound(who=self.who, wound=Wound(min(play.get(self.who).wound + 1, Wound.DOWN))).run(play)
+        SetWound(who=self.who, wound=after_steps(play.get(self.who), 1)).run(play)
 
 
 class SetState(Command):
@@ -90,6 +91,20 @@ class SetDown(Command):
         )
         left = f", with {count(clock, 'round')} left." if clock else "."
         play.say_of_health("set", fighter, " is ", Span(self.down, "bad"), left)
+
+
+class Refill(Command):
+    kind: Literal["refill"] = "refill"
+    who: str
+    weapon: str
+
+    def run(self, play: BeyondPlay) -> None:
+        fighter = play.get(self.who)
+        if not fighter.used.get(self.weapon):
+            play.refuse("That weapon is full already.")
+        play.label = f"refilling {fighter.called}’s {self.weapon}"
+        full = play.put(replace(fighter, used=fighter.used | {self.weapon: 0}))
+        play.say("refilled", full, f"’s {self.weapon} is refilled.", only_if=lambda viewer: viewer.knows_numbers(full))
 
 
 class SetZeroG(Command):

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 
+from tracker.engine.maps.grids import Space
 from tracker.rulesets.beyond.rules.sheets import BAND_NAMES, WeaponStats
 from tracker.rulesets.beyond.rules.state import BeyondFight, Fighter
 
@@ -24,12 +25,16 @@ class Sight:
 
 
 def sight_between(fight: BeyondFight, attacker: Fighter, target: Fighter, weapon: WeaponStats) -> Sight:
-    if not (fight.map and attacker.at and target.at):
+    return sight_of(fight, attacker, target.at, weapon)
+
+
+def sight_of(fight: BeyondFight, attacker: Fighter, space: Space | None, weapon: WeaponStats) -> Sight:
+    if not (fight.map and attacker.at and space):
         return Sight()
-    distance = fight.map.grid.distance(attacker.at, target.at)
+    distance = fight.map.grid.distance(attacker.at, space)
     return Sight(
         distance=distance,
         band=bisect_left(weapon.bands or fight.settings.bands, distance),
-        covered=fight.map.covers(attacker.at, target.at),
-        blocked=not fight.map.sees(attacker.at, target.at),
+        covered=fight.map.covers(attacker.at, space),
+        blocked=not fight.map.sees(attacker.at, space),
     )

@@ -9,11 +9,12 @@ from tracker.engine.turns.initiative import InitiativeOrder
 from tracker.rulesets.base.rules import Ruleset
 from tracker.rulesets.beyond.rules import sheets
 from tracker.rulesets.beyond.rules.attack import Attack
+from tracker.rulesets.beyond.rules.blast import Blast
 from tracker.rulesets.beyond.rules.checks import Interact
 from tracker.rulesets.beyond.rules.damage import at_step, named
 from tracker.rulesets.beyond.rules.movement import MoveCarefully, Run, Walk, move_on_map
-from tracker.rulesets.beyond.rules.overrides import SetDown, SetState, SetWound, SetZeroG, Worsen
-from tracker.rulesets.beyond.rules.sheets import Condition, Wound
+from tracker.rulesets.beyond.rules.overrides import Refill, SetDown, SetState, SetWound, SetZeroG, Worsen
+from tracker.rulesets.beyond.rules.sheets import Condition, Sheet, WeaponStats, Wound
 from tracker.rulesets.beyond.rules.state import BeyondFight, BeyondPlay, Fighter
 from tracker.rulesets.beyond.rules.turns import Aim, Assist, Recover, Stabilise, TakeCover
 
@@ -25,8 +26,8 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
     turn_order = InitiativeOrder(dice=2, sides=6)
     hides_foes_numbers = True
     commands = (
-        Attack, Aim, Assist, TakeCover, Recover, Stabilise, Interact, Walk, Run, MoveCarefully,
-        SetWound, SetDown, SetState, SetZeroG, Worsen,
+        Attack, Blast, Aim, Assist, TakeCover, Recover, Stabilise, Interact, Walk, Run, MoveCarefully,
+        SetWound, SetDown, SetState, SetZeroG, Worsen, Refill,
     )  # fmt: skip
 
     combatant_type = Fighter
@@ -36,13 +37,23 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
     condition_format = sheets.CONDITION
     weapon_format = sheets.WEAPON
 
+    def with_sheet(self, combatant: Fighter, sheet: Sheet) -> Fighter:
+        # A player's own character is always a fighter.
+        role = "fighter" if combatant.kind == "player" else sheet.role
+        return at_step(replace(combatant, sheet=sheet, role=role), combatant.wound)
+
+    def uses_of(self, stats: WeaponStats) -> int:
+        return stats.uses
+
     def with_condition(self, combatant: Fighter, condition: Json) -> Fighter:
         brought = sheets.CONDITION.load(condition)
         if brought == combatant.brought:
             return combatant
         return replace(at_step(combatant, brought.wound), brought=brought, dead=brought.dead)
 
-    def lasting_condition(self, combatant: Fighter) -> Json:
+    def lasting_condition(self, combatant: Fighter) -> Json | None:
+        if combatant.is_object:
+            return None
         return sheets.CONDITION.dump(Condition(wound=combatant.wound, dead=combatant.dead))
 
     def next_fight(self, ended: BeyondFight, settings: Json) -> BeyondFight:
@@ -50,6 +61,9 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
 
     def after_a_fight(self, combatant: Fighter) -> Fighter:
         calm = replace(combatant, aim=0, in_cover=False, assisted=False, action_used=False, moved=0, pace="walk")
+        if combatant.kind == "template" or combatant.is_object:
+            # Its record knows nothing of its wounds, and must not seem to have healed them.
+            return calm
         return replace(calm, brought=Condition(wound=combatant.wound, dead=combatant.dead))
 
     def turn_started(self, play: BeyondPlay, combatant: Fighter) -> None:
@@ -69,7 +83,7 @@ class BeyondRules(Ruleset[BeyondFight, Fighter]):
         play.put(replace(combatant, aim=max(0, combatant.aim - 1)))
 
     def fight_ending(self, play: BeyondPlay) -> None:
-        down = [f for f in play.fight.individuals if f.wound == Wound.DOWN and not f.dead]
+        down = [f for f in play.fight.individuals if f.wound == Wound.DOWN and not (f.dead or f.is_object)]
         for fighter, fate in zip(down, play.together(down, lambda f: play.choose(_fate(f))), strict=True):
             is_shared = fighter.id in play.fight.fates_shared
             is_secret = fighter.is_foe and not is_shared

@@ -7,13 +7,17 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from tracker.engine.documents import Format, Frozen
-from tracker.engine.state import Name
+from tracker.engine.state import Name, Rolls
 
 MOST_RATING = 30
 MOST_ATTRIBUTES = 12
 MOST_LIST_ITEMS = 12
+MOST_SAVED = 24
+MOST_BLAST = 10
+MOST_USES = 99
 BAND_NAMES = ("Point Blank", "Short", "Medium", "Long")
 
+Role = Literal["fighter", "bystander", "object", "turret"]
 Rating = Annotated[int, Field(ge=-MOST_RATING, le=MOST_RATING)]
 
 
@@ -44,6 +48,33 @@ class Attribute(Frozen):
     name: Name
 
 
+class Trait(Frozen):
+    """An Edge or a Drawback. `shift` is 1 for a Signal and −1 for a Noise."""
+
+    text: Name
+    shift: Literal[-1, 0, 1] = 0
+
+    def __str__(self) -> str:
+        return self.text + {1: " (Signal)", 0: "", -1: " (Noise)"}[self.shift]
+
+
+class Situation(Frozen):
+    """A chip or a condition of the campaign's own."""
+
+    name: Name
+    shift: int = Field(default=0, ge=-3, le=3)
+    rolls: Rolls = "own"
+
+    def __str__(self) -> str:
+        whose = " to attackers" if self.rolls == "against" else ""
+        return f"{self.name} ({shift_name(self.shift)}{whose})" if self.shift else self.name
+
+
+def shift_name(shift: int) -> str:
+    name = "Signal" if shift > 0 else "Noise"
+    return name if abs(shift) == 1 else f"{abs(shift)} {name}"
+
+
 class Settings(Frozen):
     attributes: tuple[Attribute, ...] = Field(
         default=tuple(Attribute(key=name.lower(), name=name) for name in ("Body", "Reflex", "Mind", "Presence")),
@@ -61,6 +92,10 @@ class Settings(Frozen):
     dying_clock: int = Field(default=3, ge=0, le=MOST_RATING)
     zero_g_careers: tuple[Name, ...] = ("Spacer", "Boarding Specialist")
     bands: Bands = (1, 6, 12, 24)
+    # What cover adds to Defense against a blast.
+    blast_cover: int = Field(default=2, ge=0, le=MOST_RATING)
+    chips: tuple[Situation, ...] = Field(default=(), max_length=MOST_SAVED)
+    conditions: tuple[Situation, ...] = Field(default=(), max_length=MOST_SAVED)
 
     def attribute(self, key: str) -> Attribute:
         """The first Attribute stands in for one that has been dropped from the list."""
@@ -73,16 +108,6 @@ class Career(Frozen):
 
     def __str__(self) -> str:
         return f"{self.name} {self.rating}"
-
-
-class Trait(Frozen):
-    """An Edge or a Drawback. `shift` is 1 for a Signal and −1 for a Noise."""
-
-    text: Name
-    shift: Literal[-1, 0, 1] = 0
-
-    def __str__(self) -> str:
-        return self.text + {1: " (Signal)", 0: "", -1: " (Noise)"}[self.shift]
 
 
 class Sheet(Frozen):
@@ -98,6 +123,7 @@ class Sheet(Frozen):
     zero_g_trained: bool = False
     # It goes Down on any hit.
     mook: bool = False
+    role: Role = "fighter"
 
 
 class WeaponStats(Frozen):
@@ -106,6 +132,9 @@ class WeaponStats(Frozen):
     # None takes the campaign's bands.
     bands: Bands | None = None
     heavy: bool = False
+    # A radius in spaces, and the attacks that it has until the GM refills it. 0 is no blast, and no limit.
+    blast: int = Field(default=0, ge=0, le=MOST_BLAST)
+    uses: int = Field(default=0, ge=0, le=MOST_USES)
 
 
 class Condition(Frozen):

@@ -7,9 +7,10 @@ from tracker.engine.copying import replace
 from tracker.engine.play import Play
 from tracker.engine.secrecy import GmOnly, Health, Numbers, Public, Secrecy, blanked
 from tracker.engine.state import Combatant, Fight, Weapon
-from tracker.rulesets.beyond.rules.sheets import Condition, Settings, Sheet, WeaponStats, Wound
+from tracker.rulesets.beyond.rules.sheets import Condition, Role, Settings, Sheet, WeaponStats, Wound
 
 DownKind = Literal["unconscious", "incapacitated", "dying", "helpless"]
+OBJECT_STEPS = ("Intact", "Damaged", "Damaged", "Destroyed")
 UNARMED = Weapon(id="unarmed", name="Unarmed", stats=WeaponStats(reach="melee", attribute="body"))
 
 
@@ -17,6 +18,8 @@ UNARMED = Weapon(id="unarmed", name="Unarmed", stats=WeaponStats(reach="melee", 
 class Fighter(Combatant):
     sheet: Numbers[Sheet]
     weapons: Numbers[tuple[Weapon[WeaponStats], ...]] = ()
+    # Copied from its sheet, since anyone can tell a crate from a person.
+    role: Public[Role] = "fighter"
     # What its record said when it was copied, to tell a change on the record from one made while preparing.
     brought: Health[Condition] = Condition()
     wound: Health[Wound] = Wound.HEALTHY
@@ -42,6 +45,29 @@ class Fighter(Combatant):
     def able(self) -> bool:
         return self.wound < Wound.DOWN
 
+    @property
+    def is_object(self) -> bool:
+        return self.role in ("object", "turret")
+
+    @property
+    def is_passive(self) -> bool:
+        return self.role in ("bystander", "object")
+
+    @property
+    def is_contender(self) -> bool:
+        return self.role == "fighter"
+
+    def word_for(self, wound: Wound) -> str:
+        return OBJECT_STEPS[wound] if self.is_object else wound.label
+
+    @property
+    def track(self) -> tuple[Wound, ...]:
+        return (Wound.HEALTHY, Wound.WOUNDED, Wound.DOWN) if self.is_object else tuple(Wound)
+
+    def uses_left(self, weapon: Weapon[WeaponStats]) -> int | None:
+        """None if it has no limit."""
+        return max(weapon.stats.uses - self.used.get(weapon.name, 0), 0) if weapon.stats.uses else None
+
     def without_health(self) -> Self:
         return replace(blanked(self, Secrecy.HEALTH), wound=Wound.HEALTHY if self.able else Wound.DOWN)
 
@@ -66,7 +92,13 @@ class Fighter(Combatant):
 
     @property
     def arsenal(self) -> tuple[Weapon[WeaponStats], ...]:
-        return (*sorted(self.weapons, key=lambda weapon: weapon.stats.reach == "melee"), UNARMED)
+        """The one that it is likeliest to use comes first."""
+
+        def rank(weapon: Weapon[WeaponStats]) -> tuple[bool, bool, bool]:
+            return self.uses_left(weapon) == 0, bool(weapon.stats.blast), weapon.stats.reach == "melee"
+
+        weapons = sorted(self.weapons, key=rank)
+        return (UNARMED, *weapons) if weapons and self.uses_left(weapons[0]) == 0 else (*weapons, UNARMED)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,7 +18,7 @@ class TurnCommand(OwnCommand):
     def objection(self, fight: BeyondFight, actor: Fighter) -> str | None:
         """Why the rules do not allow it. The buttons and the validation both ask here."""
         if not actor.able:
-            return f"{actor.called} is Down."
+            return f"{actor.called} is {actor.word_for(Wound.DOWN)}."
         return None if fight.current == actor.id else f"It is not {actor.called}’s turn."
 
     def perform(self, play: BeyondPlay, actor: Fighter) -> None:
@@ -76,7 +76,7 @@ class Recover(Action):
     kind: Literal["recover"] = "recover"
 
     def objection(self, fight: BeyondFight, actor: Fighter) -> str | None:
-        not_stunned = f"Recover clears Stunned, and {actor.called} is {actor.wound.label}."
+        not_stunned = f"Recover clears Stunned, and {actor.called} is {actor.word_for(actor.wound)}."
         return super().objection(fight, actor) or (not_stunned if actor.wound != Wound.STUNNED else None)
 
     def perform(self, play: BeyondPlay, actor: Fighter) -> None:
@@ -91,7 +91,7 @@ class Assist(Action):
 
     def perform(self, play: BeyondPlay, actor: Fighter) -> None:
         ally = play.get(self.target)
-        if ally.id == actor.id or not ally.able:
+        if ally.id == actor.id or not ally.able or ally.is_passive:
             play.refuse("Pick an ally who can still act.")
         play.check_rule(f"{ally.called} is not on {actor.called}’s side." if ally.side != actor.side else None)
         play.say("assisted", actor, " assists ", play.put(replace(ally, assisted=True)), ".")

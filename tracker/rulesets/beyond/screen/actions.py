@@ -3,13 +3,14 @@
 from tracker.controls.actions import Actions, Composer
 from tracker.controls.draft import drafting
 from tracker.controls.parts import Button, Field, Tag, request_for
-from tracker.controls.targeting import pick_friend
+from tracker.controls.targeting import pick_friend, pick_weapon
 from tracker.engine.story import Span
 from tracker.engine.visibility import Viewer
 from tracker.rulesets.beyond.rules.movement import MoveCarefully, Run, Walk, reach, spaces_left
 from tracker.rulesets.beyond.rules.sheets import Wound
 from tracker.rulesets.beyond.rules.state import BeyondFight, Fighter
 from tracker.rulesets.beyond.rules.turns import Action, Aim, Assist, Recover, Stabilise, TakeCover, TurnCommand
+from tracker.rulesets.beyond.screen.blasts import compose_blast
 from tracker.rulesets.beyond.screen.draft import BeyondDraft
 from tracker.rulesets.beyond.screen.rolls import compose_attack, compose_interact
 
@@ -19,7 +20,7 @@ ICONS = {"Attack": "crosshair", "Aim": "target", "Take cover": "shield", "Assist
 def actions(fight: BeyondFight, actor: Fighter, draft: BeyondDraft, viewer: Viewer) -> Actions:
     cannot_act = Action(kind="", actor=actor.id).objection(fight, actor)
     chosen = draft.action_or("" if cannot_act else "attack")
-    allies = [c for c in fight.combatants if c.side == actor.side and c.id != actor.id and c.able]
+    allies = [c for c in fight.combatants if c.side == actor.side and c.id != actor.id and c.able and not c.is_passive]
     dying = [c for c in fight.combatants if c.dying and c.id != actor.id]
 
     def at_once(label: str, key: str, command: type[TurnCommand], *, folded: bool = False) -> Button:
@@ -47,6 +48,8 @@ def actions(fight: BeyondFight, actor: Fighter, draft: BeyondDraft, viewer: View
 
     composer: Composer | None
     match chosen:
+        case "attack" if (weapon := pick_weapon(actor.arsenal, actor, draft)).stats.blast:
+            composer = compose_blast(fight, actor, weapon, draft, viewer)
         case "attack":
             composer = compose_attack(fight, actor, draft, viewer)
         case "interact":

@@ -1,12 +1,15 @@
 """What a screen has picked for a Beyond action."""
 
-from tracker.controls.draft import ACTOR, ATTACK, TARGET, Draft, DraftField, OptionalField, Owners, one_of
+from tracker.controls.draft import ACTOR, ATTACK, TARGET, WEAPON, Draft, DraftField, OptionalField, Owners, one_of
 from tracker.rulesets.beyond.rules.attack import MOST_ADJUSTMENT
+from tracker.rulesets.beyond.rules.attempts import SAVED
 from tracker.rulesets.beyond.rules.checks import NUMBERS
 from tracker.rulesets.beyond.rules.sheets import BAND_NAMES
 
 ADJUSTMENTS = range(-MOST_ADJUSTMENT, MOST_ADJUSTMENT + 1)
 STEPS = range(1, 4)
+# Starts the fields that say who is in a blast, where there is no map.
+CAUGHT = "caught:"
 
 
 class BeyondDraft(Draft):
@@ -21,11 +24,13 @@ class BeyondDraft(Draft):
     attribute = DraftField(str, of=ACTOR)
 
     actors_chips = (
-        "aim", "wounded", "stunned", "zero-g", "ran", "assisted", "trait-",
+        "aim", "wounded", "stunned", "zero-g", "ran", "assisted", "trait-", SAVED,
         "surprised", "position", "bad-position", "momentum", "movement", "own-cover",
     )  # fmt: skip
 
     def owners_of(self, name: str) -> Owners:
+        if name.startswith(CAUGHT):
+            return WEAPON
         return ATTACK if name.startswith(self.band_field("")) else super().owners_of(name)
 
     def action_or(self, usual: str) -> str:

@@ -7,6 +7,7 @@ from tracker.controls.targeting import pick_target, pick_weapon, target_menu, we
 from tracker.engine.copying import replace
 from tracker.engine.modifiers import Modifier
 from tracker.engine.prompts import Option
+from tracker.engine.state import Weapon
 from tracker.engine.story import Span, count, signed
 from tracker.engine.visibility import GM, Viewer
 from tracker.rulesets.beyond.rules.attack import Attack
@@ -14,7 +15,7 @@ from tracker.rulesets.beyond.rules.attempts import GMS_WORD, Attempt
 from tracker.rulesets.beyond.rules.checks import NUMBERS, Interact, check_odds
 from tracker.rulesets.beyond.rules.dice import cancelled, labelled, shift_name
 from tracker.rulesets.beyond.rules.ranges import BAND_SHIFTS, Sight
-from tracker.rulesets.beyond.rules.sheets import BAND_NAMES
+from tracker.rulesets.beyond.rules.sheets import BAND_NAMES, WeaponStats
 from tracker.rulesets.beyond.rules.state import BeyondFight, Fighter
 from tracker.rulesets.beyond.screen.draft import ADJUSTMENTS, STEPS, BeyondDraft
 
@@ -28,10 +29,12 @@ def compose_attack(fight: BeyondFight, actor: Fighter, draft: BeyondDraft, viewe
     who: tuple[Part, ...] = (
         target_menu(fight, actor, target),
         Span("with", "muted"),
-        weapon_menu(actor.arsenal, weapon),
+        arsenal_menu(actor, weapon),
     )
     if target is None:
-        return Composer(fields=(Field("Target", who),), summary=(Span("No enemy is left standing.", "muted"),))
+        has_others = any(c.able and c.side != actor.side and not c.is_contender for c in fight.combatants)
+        words = "Pick a target." if has_others else "No enemy is left standing."
+        return Composer(fields=(Field("Target", who),), summary=(Span(words, "muted"),))
 
     scope = scope_for(fight, actor, target)
     attack = Attack(
@@ -46,7 +49,7 @@ def compose_attack(fight: BeyondFight, actor: Fighter, draft: BeyondDraft, viewe
     )
     plan, sight = attack.plan(fight, actor, target, weapon), attack.sight(fight, actor, target, weapon)
     ranged = weapon.stats.reach == "ranged"
-    usual, rare = _chips(plan, scope)
+    usual, rare = situation_chips(plan, scope)
     if scope:
         blocked = modifier_chip(Modifier("blocked", "Sight blocked", 0, on=sight.blocked), "Sight blocked", scope)
         (usual if sight.blocked else rare).insert(0, blocked)
@@ -55,10 +58,8 @@ def compose_attack(fight: BeyondFight, actor: Fighter, draft: BeyondDraft, viewe
         measure = f"{sight.distance} · {sight.band_name}" if ranged else count(sight.distance, "space")
     return Composer(
         fields=(
-            Field(
-                "Target", (*who, *_career_menu(actor, plan), *([Tag("Heavy", "hurt")] if weapon.stats.heavy else []))
-            ),
-            *([Field("Range", _band_chips(sight, scope), one_of=True)] if ranged else []),
+            Field("Target", (*who, *career_menu(actor, plan), *([Tag("Heavy", "hurt")] if weapon.stats.heavy else []))),
+            *([Field("Range", band_chips(sight, scope), one_of=True)] if ranged else []),
             Field("Situation", tuple(usual)),
             Field("Also", tuple(rare), folded=True),
             *([Field("GM’s word", _gms_word(attack), folded=True)] if viewer.gm else []),
@@ -69,6 +70,14 @@ def compose_attack(fight: BeyondFight, actor: Fighter, draft: BeyondDraft, viewe
         targets=(target.id,),
         measure=measure + (" · blocked" if sight.blocked else ""),
     )
+
+
+def arsenal_menu(actor: Fighter, chosen: Weapon[WeaponStats]) -> Menu:
+    def with_uses(weapon: Weapon[WeaponStats]) -> Weapon[WeaponStats]:
+        left = actor.uses_left(weapon)
+        return weapon if left is None else replace(weapon, name=f"{weapon.title} · {left} left", profile="")
+
+    return weapon_menu([with_uses(weapon) for weapon in actor.arsenal], chosen)
 
 
 def revise_attack(fight: BeyondFight, attack: Attack, draft: BeyondDraft) -> Composer:
@@ -103,11 +112,11 @@ def compose_interact(fight: BeyondFight, actor: Fighter, draft: BeyondDraft) -> 
     attempt = interact.attempt(fight, actor, interact.number)
     attributes = tuple(Option(each.key, each.name) for each in fight.settings.attributes)
     menus = (number, Menu(label="Attribute", field="attribute", options=attributes, value=attribute.key))
-    usual, rare = _chips(attempt)
+    usual, rare = situation_chips(attempt)
     return Composer(
         fields=(
             what,
-            Field("Check", (*menus, *_career_menu(actor, attempt))),
+            Field("Check", (*menus, *career_menu(actor, attempt))),
             Field("Situation", tuple(usual)),
             Field("Also", tuple(rare), folded=True),
         ),
@@ -117,7 +126,7 @@ def compose_interact(fight: BeyondFight, actor: Fighter, draft: BeyondDraft) -> 
     )
 
 
-def _chips(attempt: Attempt, scope: str = "") -> tuple[list[Chip], list[Chip]]:
+def situation_chips(attempt: Attempt, scope: str = "") -> tuple[list[Chip], list[Chip]]:
     """The usual ones, and the rare ones."""
     usual, rare = list[Chip](), list[Chip]()
     for modifier in attempt.modifiers:
@@ -127,13 +136,13 @@ def _chips(attempt: Attempt, scope: str = "") -> tuple[list[Chip], list[Chip]]:
     return usual, rare
 
 
-def _career_menu(actor: Fighter, attempt: Attempt) -> tuple[Menu, ...]:
+def career_menu(actor: Fighter, attempt: Attempt) -> tuple[Menu, ...]:
     options = (*(Option(career.name, str(career)) for career in actor.sheet.careers), Option("", "No Career"))
     menu = Menu(label="Career", field="career", options=options, value=attempt.career.name if attempt.career else "")
     return (menu,) if actor.sheet.careers else ()
 
 
-def _band_chips(sight: Sight, scope: str) -> tuple[Part, ...]:
+def band_chips(sight: Sight, scope: str) -> tuple[Part, ...]:
     chips = (
         Chip(
             label=f"{name} · {shift_name(shift)}" if shift else name,

@@ -39,6 +39,7 @@ class FlashpointRules(Ruleset[Match, Model]):
     nouns = NOUNS
     seats_take_sides = True
     explores = False
+    role_playing = False
     numbers_by_side = True
     players_overrule = True
     players_manage_gear = True

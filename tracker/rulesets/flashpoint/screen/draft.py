@@ -12,18 +12,12 @@ from tracker.controls.draft import (
     is_on,
     one_of,
 )
-from tracker.engine.maps.grids import Space
 from tracker.rulesets.flashpoint.rules.cubes import MOST_LEVEL
 from tracker.rulesets.flashpoint.rules.opposed_rolls import MOST_EXTRA_DICE
 
 LEVELS = range(MOST_LEVEL + 1)
 # Starts the names of the second shot's fields.
 SECOND = "2:"
-
-
-def _space(text: str) -> Space | None:
-    column, _, row = text.partition(",")
-    return (int(column), int(row)) if column.isdecimal() and row.isdecimal() else None
 
 
 class FlashpointDraft(Draft):
@@ -39,7 +33,6 @@ class FlashpointDraft(Draft):
     scoped = OptionalField(is_on, of=WEAPON)
     blaze = OptionalField(is_on, of=WEAPON)
     # A shot at a cube. Without a board, `empty` says that nobody is in it.
-    space = DraftField(_space, of=ACTOR)
     cube_level = DraftField(one_of(LEVELS), of=("space",))
     lobbed = DraftField(is_on, of=WEAPON)
     empty = DraftField(is_on, of=WEAPON)

@@ -10,10 +10,19 @@ from django import forms
 
 from tracker.rulesets.base.parsing import read_whole
 from tracker.rulesets.beyond.analyst import typed_attacker, typed_target
-from tracker.rulesets.beyond.content.parsing import read_bands, read_careers, read_condition, read_names, read_traits
+from tracker.rulesets.beyond.content.parsing import (
+    read_bands,
+    read_careers,
+    read_condition,
+    read_names,
+    read_situations,
+    read_traits,
+)
 from tracker.rulesets.beyond.rules.sheets import (
     MOST_ATTRIBUTES,
+    MOST_BLAST,
     MOST_RATING,
+    MOST_USES,
     Attribute,
     Condition,
     Settings,
@@ -26,6 +35,12 @@ from tracker.web.forms.base import DocumentForm, GameForms, ReadField, TypedForm
 BANDS_HELP = "Where Point Blank, Short, Medium and Long end, in spaces."
 SPARE_ATTRIBUTES = 2
 HEIR = "in_place_of_"
+ROLES = (
+    ("fighter", "A fighter"),
+    ("bystander", "A bystander: takes no turns"),
+    ("object", "An object: takes no turns"),
+    ("turret", "A turret: an object that takes turns"),
+)
 
 
 def _rating(label: str, least: int = -MOST_RATING, help_text: str = "", **options: Any) -> forms.IntegerField:
@@ -35,6 +50,15 @@ def _rating(label: str, least: int = -MOST_RATING, help_text: str = "", **option
 def _traits(label: str, example: str) -> ReadField:
     help_text = f"One a line. End a line with (Signal) or (Noise) if it shifts rolls: {example}"
     return ReadField(read_traits, label=label, required=False, widget=forms.Textarea({"rows": 2}), help_text=help_text)
+
+
+def _situations(label: str, help_text: str, *, as_chips: bool = False) -> ReadField:
+    reader, widget = partial(read_situations, as_chips=as_chips), forms.Textarea({"rows": 3})
+    return ReadField(reader, label=label, required=False, widget=widget, help_text=help_text)
+
+
+def _count(label: str, most: int, help_text: str) -> forms.IntegerField:
+    return WholeField(partial(read_whole, least=0, most=most), label=label, help_text=help_text, required=False)
 
 
 def _listed(items: Any, separator: str = ", ") -> str:
@@ -51,6 +75,11 @@ class SettingsForm(DocumentForm[Settings]):
     dying_clock = _rating(
         "Dying clock", 0, "Rounds before you are asked about a Down player character. Use 0 for none."
     )
+    blast_cover = _rating("Cover against a blast", 0, "Added to Defense.", required=False)
+    chips = _situations(
+        "Saved chips", "Offered on every attack. One a line, with its worth: Smoke (2 Noise)", as_chips=True
+    )
+    conditions = _situations("Saved conditions", "One a line: Dazzled (Noise), or Marked (Signal to attackers)")
     run_keeps_action = forms.BooleanField(label="A runner keeps its action, with 1 Noise", required=False)
     one_extra_die = forms.BooleanField(label="Never more than one extra die for Signal or Noise", required=False)
     heavy_adds_step = forms.BooleanField(label="A heavy weapon adds a step", required=False)
@@ -62,6 +91,8 @@ class SettingsForm(DocumentForm[Settings]):
             **dict(stored),
             "bands": _listed(stored.bands),
             "zero_g_careers": _listed(stored.zero_g_careers),
+            "chips": _listed(stored.chips, "\n"),
+            "conditions": _listed(stored.conditions, "\n"),
         }
         spare = min(SPARE_ATTRIBUTES, MOST_ATTRIBUTES - len(stored.attributes))
         # A new Attribute gets a key never used before, so that it cannot inherit a dropped one's values.
@@ -83,10 +114,11 @@ class SettingsForm(DocumentForm[Settings]):
         advice = HTML('<p class="form-text">Renaming one keeps every sheet’s value. Clear a name to drop it.</p>')
         switches = [name for name, field in self.fields.items() if isinstance(field, forms.BooleanField)]
         heirs = [name for name in self.fields if name.startswith(HEIR)]
-        others = [name for name in self.fields if name not in (*switches, *self.keys, *heirs)]
+        others = [name for name in self.fields if name not in (*switches, *self.keys, *heirs, "chips", "conditions")]
         return [
             Fieldset("Attributes", advice, side_by_side(*self.keys), *heirs),
             Fieldset("Our rulings", side_by_side(*others, wide=True), *switches),
+            Fieldset("Your own chips and conditions", side_by_side("chips", "conditions", wide=True)),
         ]
 
     def clean(self) -> None:
@@ -122,6 +154,8 @@ class SettingsForm(DocumentForm[Settings]):
     def value(self) -> Settings:
         values = dict(self.cleaned_data)
         named = [Attribute(key=key, name=name) for field, key in self.keys.items() if (name := values.pop(field))]
+        if values["blast_cover"] is None:
+            values["blast_cover"] = self.stored.blast_cover
         return Settings(attributes=tuple(named), **values)
 
 
@@ -136,6 +170,9 @@ class SheetForm(DocumentForm[Sheet]):
     drawbacks = _traits("Drawbacks", "Bad knee (Noise)")
     zero_g_trained = forms.BooleanField(label="Trained for zero-g, whatever the Careers", required=False)
     mook = forms.BooleanField(label="A Mook: Down on any hit", required=False)
+    role = forms.ChoiceField(label="Counts as", choices=ROLES, required=False)
+
+    gm_only = ("mook", "role")
 
     def prepare(self) -> None:
         sheet = self.stored
@@ -159,14 +196,15 @@ class SheetForm(DocumentForm[Sheet]):
                 "Background",
                 side_by_side("careers", "morphotype", "edges", "drawbacks", wide=True),
                 "zero_g_trained",
-                "mook",
+                *([side_by_side("role", wide=True), "mook"] if "mook" in self.fields else []),
             ),
         ]
 
     def value(self) -> Sheet:
         values = dict(self.cleaned_data)
         attributes = self.stored.attributes | {key: values.pop(field) for field, key in self.keys.items()}
-        return Sheet(attributes=attributes, **values)
+        values["role"] = values.get("role") or self.stored.role
+        return Sheet(**dict(self.stored) | values | {"attributes": attributes})
 
 
 class ConditionForm(DocumentForm[Condition]):
@@ -191,6 +229,8 @@ class WeaponForm(DocumentForm[WeaponStats]):
     reach = forms.ChoiceField(label="Kind", choices=[("ranged", "Ranged"), ("melee", "Melee")])
     bands = ReadField(read_bands, if_blank=None, label="Range bands", required=False)
     heavy = forms.BooleanField(label="Heavy weapon", required=False)
+    blast = _count("Blast radius", MOST_BLAST, "In spaces. Leave it empty for one target.")
+    uses = _count("Uses", MOST_USES, "Until you refill it. Leave it empty for no limit.")
 
     def prepare(self) -> None:
         stats = self.stored
@@ -200,12 +240,18 @@ class WeaponForm(DocumentForm[WeaponStats]):
         ].help_text = f"{BANDS_HELP} Leave it empty for the campaign’s {_listed(self.settings.bands)}."
         attribute = self.settings.attribute(stats.attribute).key
         self.initial = {**dict(stats), "attribute": attribute, "bands": _listed(stats.bands or ())}
+        self.initial |= {"blast": stats.blast or None, "uses": stats.uses or None}
 
     def layout(self) -> list[Any]:
-        return [side_by_side("reach", "attribute", wide=True), "bands", "heavy"]
+        return [
+            side_by_side("reach", "attribute", wide=True),
+            "bands",
+            "heavy",
+            side_by_side("blast", "uses", wide=True),
+        ]
 
     def value(self) -> WeaponStats:
-        return WeaponStats(**self.cleaned_data)
+        return WeaponStats(**self.cleaned_data | {name: self.cleaned_data[name] or 0 for name in ("blast", "uses")})
 
 
 class OddsForm(TypedForm):

@@ -1,0 +1,66 @@
+"""What a character, or the party, has besides a sheet: things, counters, and the uses left in its weapons."""
+
+from typing import Self
+
+from pydantic import Field
+
+from tracker.engine import limits
+from tracker.engine.documents import Format, Frozen
+from tracker.engine.state import Name
+
+
+class Counter(Frozen):
+    """Such as credits or XP. Amounts go by the key, so a rename keeps them."""
+
+    key: str
+    name: Name
+
+
+class Thing(Frozen):
+    name: Name
+    count: int = Field(default=1, ge=1, le=limits.AMOUNT)
+    # A spare of one of the campaign's weapons, and the uses that have gone from it.
+    is_weapon: bool = False
+    used: int = Field(default=0, ge=0)
+
+    @property
+    def key(self) -> str:
+        """Things with the same key stack."""
+        return f"{f'weapon{self.used}' if self.is_weapon else 'thing'}:{self.name.casefold()}"
+
+    def times(self, count: int) -> Self:
+        return self.model_copy(update={"count": count})
+
+    def __str__(self) -> str:
+        return f"{self.name} × {self.count:,}" if self.count > 1 else self.name
+
+
+class Gear(Frozen):
+    things: tuple[Thing, ...] = ()
+    counters: dict[str, int] = {}
+    # By the name of a weapon that is carried.
+    used: dict[str, int] = {}
+
+    def find(self, key: str) -> Thing | None:
+        return next((thing for thing in self.things if thing.key == key), None)
+
+    def with_more(self, thing: Thing, count: int) -> Self:
+        """A negative count takes some away."""
+        stacks = {each.key: each for each in self.things}
+        held = stacks.get(thing.key)
+        stacks[thing.key] = held.times(held.count + count) if held else thing.times(count)
+        return self.model_copy(update={"things": tuple(each for each in stacks.values() if each.count > 0)})
+
+    def with_counter(self, key: str, amount: int) -> Self:
+        return self.model_copy(update={"counters": _with(self.counters, key, amount)})
+
+    def with_used(self, weapon: str, used: int) -> Self:
+        return self.model_copy(update={"used": _with(self.used, weapon, max(used, 0))})
+
+
+def _with(amounts: dict[str, int], key: str, amount: int) -> dict[str, int]:
+    return {name: each for name, each in (amounts | {key: amount}).items() if each}
+
+
+GEAR = Format("list of gear", Gear)
+COUNTERS = Format("list of counters", tuple[Counter, ...])
