@@ -23,7 +23,9 @@ const openFace = (entry) => (isLarge(entry) ? fieldOf(entry).value.match(/[^\s,;
 // What the top face of these dice shows.
 const ZEROS = { 10: "0", 100: "00" };
 const takesTotal = (entry) => entry.classList.contains("countable") && root.hasAttribute("data-totals");
-const activeEntry = () => document.activeElement.closest(".entry") ?? document.querySelector(".entry");
+// A check’s pad counts only once it is opened, and after any roll of the fight’s.
+const activeEntry = () =>
+  document.activeElement.closest(".entry") ?? document.querySelector("#panel .entry") ?? document.querySelector(".entry:not(details:not([open]) *)");
 
 function lookOf(face, success, up) {
   if (up) return "blank up";

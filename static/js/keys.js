@@ -78,6 +78,8 @@ export function wireKeys() {
     const { target } = event;
     const name = nameOf(event);
     if (event.defaultPrevented || !name || document.querySelector("dialog[open]")) return;
+    // The forms for dice and checks have their own use for every key.
+    if (target.matches(".aside :is(input, select):not(.entry *)")) return;
     if (name === "Enter" && target.matches("input[hx-post]")) return target.blur();
     if (target.matches("select") ? !/^(Enter|\d)$/.test(name) : isTyping(target)) return;
     // A held Enter or Space would press a focused button again and again.

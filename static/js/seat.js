@@ -44,6 +44,7 @@ document.addEventListener("called", () => scrollTo(0, 0));
 document.addEventListener("drawn", () => {
   const isOver = document.getElementById("mine").hasAttribute("data-between-fights");
   if (isOver && wasOver === false) scrollTo(0, 0);
+  if (!isOver && wasOver && document.body.dataset.tab !== "map") showTab("order");
   wasOver = isOver;
 });
 

@@ -23,6 +23,20 @@ function followAction() {
   if (!svg.querySelector(".ping")) closeInOn(numbers(followed.dataset.space), svg.clientHeight / ROWS_SHOWN);
 }
 
+// Nobody can scroll a table display, so a handout shrinks until it fits.
+function fitHandout() {
+  const handout = document.querySelector(".handout");
+  for (let fit = 1; handout && fit > 0.4; fit -= 0.04) {
+    handout.style.setProperty("--fit", fit);
+    handout.classList.toggle("long", fit < 0.66);
+    if (handout.scrollHeight <= handout.clientHeight) break;
+  }
+}
+document.addEventListener("drawn", fitHandout);
+document.addEventListener("load", fitHandout, true);
+addEventListener("resize", fitHandout);
+fitHandout();
+
 // With no network there is no address for the code to hold.
 document.addEventListener("error", ({ target }) => target.closest?.(".join-code")?.remove(), true);
 wireMapView();

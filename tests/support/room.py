@@ -41,6 +41,9 @@ class Room:
         button(host, "Invite players").click()
         address = host.get_by_role("link", name=link).get_attribute("href")
         button(host, "Close").click()
+        return self.device(address, width, height, **options)
+
+    def device(self, address, width, height, **options):
         page = self._page(width, height, **options)
         page.goto(address.replace("127.0.0.1", PHONE_HOST))
         return page

@@ -1,5 +1,6 @@
 """What a character, or the party, has besides a sheet: things, counters, and the uses left in its weapons."""
 
+from collections.abc import Iterable
 from typing import Self
 
 from pydantic import Field
@@ -7,6 +8,9 @@ from pydantic import Field
 from tracker.engine import limits
 from tracker.engine.documents import Format, Frozen
 from tracker.engine.state import Name
+
+# How a form names a counter, or a weapon that is carried. A thing goes by its own key.
+COUNTER, CARRIED = "counter:", "carried:"
 
 
 class Counter(Frozen):
@@ -44,6 +48,10 @@ class Gear(Frozen):
     def find(self, key: str) -> Thing | None:
         return next((thing for thing in self.things if thing.key == key), None)
 
+    def described(self, counters: Iterable[Counter]) -> str:
+        amounts = (f"{self.counters[each.key]:,} {each.name}" for each in counters if each.key in self.counters)
+        return " · ".join(filter(None, [", ".join(map(str, self.things)), *amounts]))
+
     def with_more(self, thing: Thing, count: int) -> Self:
         """A negative count takes some away."""
         stacks = {each.key: each for each in self.things}
@@ -60,6 +68,10 @@ class Gear(Frozen):
 
 def _with(amounts: dict[str, int], key: str, amount: int) -> dict[str, int]:
     return {name: each for name, each in (amounts | {key: amount}).items() if each}
+
+
+def read_gear(document: object) -> Gear:
+    return GEAR.load(document) if document else Gear()
 
 
 GEAR = Format("list of gear", Gear)

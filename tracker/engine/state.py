@@ -163,8 +163,8 @@ class Combatant:
     last_weapon: Numbers[str] = ""
     last_target: Public[str] = ""
     # By a weapon's name, the uses that have gone from it: by now, and by what its record last said.
-    used: Numbers[dict[str, int]] = field(default_factory=dict)
-    used_before: Numbers[dict[str, int]] = field(default_factory=dict)
+    uses_gone: Numbers[dict[str, int]] = field(default_factory=dict)
+    gone_before: Numbers[dict[str, int]] = field(default_factory=dict)
     # A game's subclass narrows these two.
     sheet: Numbers[Any]
     weapons: Numbers[tuple[Weapon[Any], ...]] = ()
@@ -193,14 +193,17 @@ class Combatant:
     @property
     def used_here(self) -> dict[str, int]:
         """What this fight has added to its record's count. A refill makes that negative."""
-        return {name: self.used.get(name, 0) - self.used_before.get(name, 0) for name in self.used | self.used_before}
+        return {
+            name: self.uses_gone.get(name, 0) - self.gone_before.get(name, 0)
+            for name in self.uses_gone | self.gone_before
+        }
 
     def with_uses(self, recorded: dict[str, int]) -> Self:
         """With what its record now says, and what it has used here on top."""
-        if recorded == self.used_before:
+        if recorded == self.gone_before:
             return self
         used = {name: max(recorded.get(name, 0) + here, 0) for name, here in self.used_here.items()}
-        return replace(self, used=recorded | used, used_before=recorded)
+        return replace(self, uses_gone=recorded | used, gone_before=recorded)
 
     def without_numbers(self) -> Self:
         """With its sheet and weapons replaced by blanks."""

@@ -34,12 +34,14 @@ _TAKES_FILES = (
         limits.PORTRAIT_BYTES,
         "A portrait",
     ),
+    (re.compile(r"/join/[\w-]+/character/|/play/\d+/characters/(new|\d+)/"), limits.PORTRAIT_BYTES, "A portrait"),
+    (re.compile(r"/campaigns/\d+/journal/(new|\d+)/"), limits.PICTURE_BYTES, "A picture"),
     (re.compile(r"/campaigns/import/"), limits.ARCHIVE_BYTES, "An archive"),
 )
 _HAS_ID = re.compile(rb"(^|&)id=\w")
 _FEED = "roundkeeper.feed"
 # Raise it, here and in stream.js, when a page's scripts could not work the new markup. A page left open then reloads.
-MARKUP = "4"
+MARKUP = "5"
 _RELOAD = b'id: reload\ndata: <div hx-swap-oob="beforeend:body"><meta http-equiv="refresh" content="0"></div>\n\n'
 
 

@@ -1,18 +1,22 @@
 from tracker.models.campaigns import Campaign, Invitation, Membership, User
 from tracker.models.chronicle import Injury, Note, Recovery, Score, Summary, Tally
 from tracker.models.encounters import Appearance, Encounter, JournalEntry, Picture, Receipt
+from tracker.models.evening import Check, LogEntry, Showing
 from tracker.models.maps import SavedMap
 from tracker.models.roster import Character, WeaponProfile
 from tracker.models.seats import Proposal, Seat
+from tracker.models.sheets import SheetChange
 
 __all__ = [
     "Appearance",
     "Campaign",
     "Character",
+    "Check",
     "Encounter",
     "Injury",
     "Invitation",
     "JournalEntry",
+    "LogEntry",
     "Membership",
     "Note",
     "Picture",
@@ -22,6 +26,8 @@ __all__ = [
     "SavedMap",
     "Score",
     "Seat",
+    "SheetChange",
+    "Showing",
     "Summary",
     "Tally",
     "User",

@@ -1,16 +1,20 @@
 """Campaigns, and the people at them."""
 
 import secrets
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 
-from tracker.models.records import Record, gms_zone, today, zone_named
+from tracker.engine.gear import COUNTERS, Counter
+from tracker.models.records import Record, gms_zone, new_id, today, zone_named
 from tracker.rulesets import GAMES
 from tracker.rulesets.base.game import Game
+
+# After a pause this long, play that ran past midnight is over.
+LONGEST_PAUSE = timedelta(hours=4)
 
 
 def new_token() -> str:
@@ -34,6 +38,11 @@ class Campaign(Record):
         PROPOSE = "propose", "Act with the GM’s approval"
         WATCH = "watch", "Only watch"
 
+    class SheetChanges(models.TextChoices):
+        DIRECT = "direct", "Make and change their own"
+        APPROVE = "approve", "Make and change their own, with the GM’s approval"
+        GM = "gm", "Leave them to the GM"
+
     game_key = models.CharField(max_length=40)
     settings = models.JSONField()
     gms: "models.ManyToManyField[User, Membership]" = models.ManyToManyField(
@@ -53,8 +62,25 @@ class Campaign(Record):
     display_follows = models.BooleanField(default=False)
     # The fight that the GM is showing. Screens that have no fight of their own follow it.
     on_table = models.ForeignKey("Encounter", null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    sheet_changes = models.CharField(max_length=10, choices=SheetChanges, default=SheetChanges.DIRECT)
+    # Markdown, for its rules page.
+    house_rules = models.TextField(blank=True, default="")
+    # The counters that it names, and the party's own gear.
+    counters = models.JSONField(null=True, blank=True)
+    gear = models.JSONField(null=True, blank=True)
+    # Changes with whatever `queries/evening.py` keeps in memory, so that a step of a fight need not read that again.
+    evening = models.CharField(max_length=40, default=new_id)
 
     TABLE_FIELDS = ("players_may", "foes_hidden", "foes_nameless", "foes_hide_numbers", "foes_hide_health")
+    EVENING_FIELDS = ("sheet_changes", "house_rules", "counters")
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        # Otherwise an instance that was read earlier would bring an old stamp back.
+        self.evening = new_id()
+        super().save(*args, **kwargs)
+
+    def stamp_evening(self) -> None:
+        Campaign.objects.filter(pk=self.pk).update(evening=new_id())
 
     @property
     def game(self) -> Game:
@@ -66,6 +92,16 @@ class Campaign(Record):
 
     def read_settings(self) -> Any:
         return self.game.rules.settings_format.load(self.settings)
+
+    def read_counters(self) -> tuple[Counter, ...]:
+        return COUNTERS.load(self.counters) if self.counters else ()
+
+    def day_of_play(self) -> date:
+        """Today, unless yesterday's play is still going on."""
+        day, lately = self.today(), timezone.now() - LONGEST_PAUSE
+        eve = day - timedelta(days=1)
+        lines, fights = self.log.filter(date=eve, created__gt=lately), self.encounters.filter(played_on=eve)
+        return eve if lines.exists() or fights.filter(played__gt=lately).exists() else day
 
     def today(self) -> date:
         """Where the GM is. For a player's request, that is the GM who signed in last."""

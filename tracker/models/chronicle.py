@@ -1,12 +1,14 @@
 """The campaign's record: what the GM writes down, and the summaries that ended fights leave."""
 
+import re
+
 from django.db import models
 from django.utils import timezone
 
 from tracker.engine import limits
 from tracker.models.campaigns import Campaign
 from tracker.models.encounters import Encounter
-from tracker.models.records import today
+from tracker.models.records import slug_of, today
 from tracker.models.roster import Character
 
 
@@ -14,12 +16,20 @@ class Note(models.Model):
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="journal")
     date = models.DateField(default=today)
     title = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    # Markdown. See `queries/notes.py`.
     text = models.TextField(blank=True)
     shared = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 
+    # How its text names one of its pictures.
+    PICTURE = re.compile(r"picture:(note-[0-9a-f]{12})")
+
     def __str__(self) -> str:
         return self.title or "Note"
+
+    @property
+    def slug(self) -> str:
+        return slug_of(self.pk, self.created)
 
 
 class Recovery(models.Model):

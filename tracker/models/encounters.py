@@ -1,6 +1,5 @@
 """A fight and its journal."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -13,6 +12,7 @@ from django.utils import timezone
 from tracker.analysis.amending import EXTRA, is_attack
 from tracker.analysis.report import JournalStep
 from tracker.analysis.steps import Step
+from tracker.engine import limits
 from tracker.engine.documents import Json
 from tracker.engine.looking import SIGHTED
 from tracker.engine.maps.building import unexplored
@@ -23,7 +23,7 @@ from tracker.engine.state import AnyFight
 from tracker.engine.step import Done
 from tracker.engine.story import EVENTS, Event, Story
 from tracker.models.campaigns import Campaign
-from tracker.models.records import Record
+from tracker.models.records import Record, slug_of
 from tracker.models.roster import Character
 from tracker.rulesets import GAMES
 from tracker.rulesets.base.rules import Ruleset
@@ -63,6 +63,8 @@ class Encounter(Record):
     played = models.DateTimeField(default=timezone.now)
     # Its place in the campaign's journal.
     played_on = models.DateField(null=True, blank=True)
+    # How it came out, in the GM's words. Players read it once it has ended.
+    outcome = models.CharField(max_length=limits.LINE_LENGTH, blank=True, default="")
 
     PLAY_FIELDS = (
         "head",
@@ -83,8 +85,7 @@ class Encounter(Record):
 
     @property
     def slug(self) -> str:
-        """Names it to players, where its key would count the fights that are still being prepared."""
-        return hashlib.blake2b(f"{self.pk} {self.created.timestamp()}".encode(), digest_size=6).hexdigest()
+        return slug_of(self.pk, self.created)
 
     @property
     def is_live(self) -> bool:
@@ -265,6 +266,8 @@ class Appearance(models.Model):
     reviewed = models.JSONField(null=True, blank=True)
     before = models.JSONField(null=True, blank=True)
     after = models.JSONField(null=True, blank=True)
+    # The weapons of the fallen that the ending put in its hands, by name.
+    armed = models.JSONField(null=True, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["encounter", "character"], name="one_appearance_each")]
@@ -278,7 +281,7 @@ class Appearance(models.Model):
 
 
 class Picture(models.Model):
-    """A map's picture or a portrait. Fights and characters refer to it by `uid`, and it is never changed."""
+    """A map's or a note's picture, or a portrait. Others refer to it by `uid`, and it is never changed."""
 
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="pictures")
     uid = models.CharField(max_length=40, db_index=True)

@@ -1,9 +1,10 @@
 """What every named record has."""
 
+import hashlib
 import secrets
 import unicodedata
 from contextvars import ContextVar
-from datetime import date, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -22,12 +23,19 @@ gms_zone: ContextVar[tzinfo | None] = ContextVar("gms_zone", default=None)
 def searchable(text: str) -> str:
     """The text without case, accents or curly apostrophes."""
     decomposed = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES).casefold())
+    if decomposed.isascii():
+        return decomposed
     return "".join(character for character in decomposed if not unicodedata.combining(character))
 
 
 def new_id() -> str:
     """Random, so that it says nothing of how many came before."""
     return secrets.token_hex(6)
+
+
+def slug_of(pk: int, created: datetime) -> str:
+    """Names a record to players, where its key would count those that are kept from them."""
+    return hashlib.blake2b(f"{pk} {created.timestamp()}".encode(), digest_size=6).hexdigest()
 
 
 def zone_named(name: str) -> tzinfo | None:

@@ -4,6 +4,7 @@ from django.db import models
 
 from tracker.engine import limits
 from tracker.engine.faces import Face
+from tracker.engine.gear import read_gear
 from tracker.engine.state import CharacterSnapshot, WeaponSnapshot
 from tracker.models.campaigns import Campaign
 from tracker.models.records import Record, new_id
@@ -17,6 +18,8 @@ class WeaponProfile(Record):
     stats = models.JSONField()
     # Names it in fights, and so has to stay the same when a campaign moves to another install.
     uid = models.CharField(max_length=40, default=new_id)
+    # Whether players can pick it for their own characters. Until the GM has said, see `open_to_players`.
+    for_players = models.BooleanField(null=True, blank=True)
 
     class Meta:
         ordering = ["search_name", "profile", "pk"]
@@ -26,6 +29,14 @@ class WeaponProfile(Record):
 
     def snapshot(self) -> WeaponSnapshot:
         return WeaponSnapshot(id=self.uid, name=self.name, profile=self.profile, stats=self.stats)
+
+
+def open_to_players(campaign: Campaign) -> "models.QuerySet[WeaponProfile]":
+    """Unless the GM has said otherwise, those that are no secret: the library's, and any that a player character has."""
+    known = models.Q(name__in={each.name for each in campaign.game.library.weapons})
+    carried = campaign.weapons.filter(carriers__kind=Character.Kind.PLAYER, carriers__archived=False)
+    by_default = models.Q(for_players=None) & (known | models.Q(pk__in=carried))
+    return campaign.weapons.filter(models.Q(for_players=True) | by_default)
 
 
 class Character(Record):
@@ -46,6 +57,9 @@ class Character(Record):
     portrait = models.CharField(max_length=40, blank=True, default="")
     # Rises when the name, face, sheet or weapons change, so that a fight can tell that its copy is out of date.
     version = models.PositiveIntegerField(default=1)
+    gear = models.JSONField(null=True, blank=True)
+    # For whoever plays it. No page of the GM's shows them.
+    player_notes = models.TextField(blank=True, default="")
 
     class Meta:
         ordering = ["search_name", "pk"]
@@ -65,5 +79,6 @@ class Character(Record):
                 "condition": self.condition,
                 "weapons": [weapon.snapshot() for weapon in self.weapons.all()],
                 "face": self.face,
+                "used": read_gear(self.gear).used,
             }
         )

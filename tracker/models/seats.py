@@ -39,10 +39,14 @@ class Seat(models.Model):
     cleared = models.BooleanField(default=False)
     # What was last done to this seat by someone else, until its player has seen it.
     news = models.TextField(blank=True, default="")
+    # The uid of the `Showing` for everyone that its player has put away.
+    put_away = models.CharField(max_length=40, blank=True, default="")
     created = models.DateTimeField(auto_now_add=True)
 
     # Starts the part of `news` that lists dropped requests. With nothing before it, the seat itself is unchanged.
     NOT_DONE = "Not done:"
+    # The same, for word of a sheet.
+    OF_A_SHEET = "Your sheet:"
 
     def __str__(self) -> str:
         return self.name or f"Seat {self.pk}"
@@ -86,6 +90,9 @@ class Seat(models.Model):
         if self.wanted_side:
             return self.wanted_fight is not None and side_has_secrets(self.wanted_fight.read_fight(), self.wanted_side)
         ids = {self.wanted_character_id, *inherited} - {None}
+        confided = ~Q(player_notes="") | Q(showings__note__shared=False)
+        if self.campaign.characters.filter(confided, pk__in=ids).exists():
+            return True
         on_view = Q(phase__in=LIVE) | Q(pk=self.campaign.on_table_id or 0)
         encounters = self.campaign.encounters.filter(on_view, appearances__character__in=ids).distinct()
         fights = (each.read_fight() for each in encounters)
@@ -98,6 +105,10 @@ class Seat(models.Model):
         fight, rules = self.wanted_fight, self.campaign.game.rules
         sides = (fight.read_fight() if fight else rules.new_fight(self.campaign.settings)).sides
         return next((side.name for side in sides if side.id == self.wanted_side), "that side")
+
+    def takes_part(self, campaign: Campaign) -> bool:
+        """Whether it may roll dice and hand things over."""
+        return bool(self.side or self.character_ids) and campaign.players_may != Campaign.PlayersMay.WATCH
 
     def follows(self, encounter: Encounter) -> bool:
         return encounter.pk == (self.following_id or encounter.campaign.on_table_id)
@@ -140,6 +151,7 @@ def seats_at(campaign: Campaign) -> dict[int, Seat]:
         "took_over",
         "cleared",
         "news",
+        "put_away",
     )
     for row in Seat.objects.filter(campaign=campaign.pk).order_by("pk").values(*columns, "characters"):
         held = row.pop("characters")

@@ -1,12 +1,13 @@
 """The review of what ending a fight would leave on the characters' records."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 from tracker.engine.commands.flow import End
 from tracker.engine.documents import Json
 from tracker.engine.prompts import ChoicePrompt
-from tracker.engine.state import Combatant
+from tracker.engine.state import Combatant, Spoil
 from tracker.engine.step import Done, Needs, step, step_with_app_dice
 from tracker.engine.story import Span
 from tracker.models import Encounter
@@ -37,6 +38,24 @@ class Review:
     rows: list[Lasting]
     # The action in progress and the players' requests, which the ending leaves undone.
     unfinished: tuple[str, ...] = ()
+
+
+def weapons_of_the_fallen(encounter: Encounter) -> list[Spoil]:
+    """Those of its foes that the campaign has a record of, and that are not used up."""
+    rules = encounter.campaign.game.rules
+    fallen = (c for c in encounter.read_fight().combatants if c.is_foe and not c.able)
+    dropped = Counter(
+        (name, c.uses_gone.get(name, 0))
+        for c in fallen
+        for name, uses in {weapon.name: rules.uses_of(weapon.stats) for weapon in c.weapons}.items()
+        if not 0 < uses <= c.uses_gone.get(name, 0)
+    )
+    known = set(
+        encounter.campaign.weapons.filter(name__in={name for name, _ in dropped}).values_list("name", flat=True)
+    )
+    return [
+        Spoil(name=name, count=count, used=used) for (name, used), count in sorted(dropped.items()) if name in known
+    ]
 
 
 def review(encounter: Encounter) -> Review:

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Count, F, Max, Q, QuerySet, Sum, Value
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum, Value
 
 from tracker.analysis.report import Luck
 from tracker.controls.parts import Field
@@ -15,10 +15,13 @@ from tracker.engine.documents import Unreadable
 from tracker.engine.faces import Face
 from tracker.engine.story import Span
 from tracker.engine.visibility import GM, PLAYERS
-from tracker.models import Campaign, Character, Note, Score, Seat, Summary, Tally
+from tracker.models import Campaign, Character, Score, Seat, Summary, Tally
+from tracker.models.conditions import in_fights
+from tracker.models.evening import notes_for
 from tracker.queries.faces import Token
+from tracker.queries.notes import Reader, plain_text
 from tracker.queries.record_faces import RecordFaces
-from tracker.queries.records import in_fights, state_in
+from tracker.queries.records import state_in
 
 PAGE_SIZE = 30
 
@@ -33,22 +36,44 @@ class Entry:
     text: str
     shared: bool = True
     slug: str = ""
+    # A fight's, in the GM's words.
+    outcome: str = ""
+    # A note's text as its reader may have it, and whether it has been given to some players and not the rest.
+    html: str = ""
+    is_confided: bool = False
+
+    @property
+    def brief(self) -> str:
+        return plain_text(self.text)
 
 
 def summaries(campaign: Campaign) -> QuerySet[Summary]:
     return Summary.objects.filter(encounter__campaign=campaign, encounter__archived=False)
 
 
-def journal(campaign: Campaign, number: str | None, *, for_gm: bool) -> tuple[Page[Any], list[Entry]]:
+def journal(
+    campaign: Campaign, number: str | None, *, for_gm: bool, seat: Seat | None = None
+) -> tuple[Page[Any], list[Entry]]:
     """Newest first."""
-    notes = Note.objects.filter(campaign=campaign, **({} if for_gm else {"shared": True}))
+    notes, reader = campaign.journal.all() if for_gm else notes_for(campaign, seat), Reader(campaign, seat, for_gm)
+    given = Exists(campaign.showings.filter(note=OuterRef("pk")))
     keys = notes.values_list("date", "created", "pk", Value(False)).union(
         summaries(campaign).values_list("encounter__played_on", "ended", "pk", Value(True)), all=True
     )
     page = Paginator(keys.order_by("-date", "-created"), PAGE_SIZE).get_page(number)
     entries = {
-        (note.pk, False): Entry(pk=note.pk, date=note.date, title=note.title, text=note.text, shared=note.shared)
-        for note in notes.filter(pk__in=[0, *(pk for _, _, pk, is_fight in page if not is_fight)])
+        (note.pk, False): Entry(
+            pk=note.pk,
+            date=note.date,
+            title=note.title,
+            text=note.text,
+            shared=note.shared,
+            html=reader.html(note.text),
+            is_confided=note.is_given and not note.shared,
+        )
+        for note in notes.filter(pk__in=[0, *(pk for _, _, pk, is_fight in page if not is_fight)]).annotate(
+            is_given=given
+        )
     }
     fights = Summary.objects.filter(pk__in=[0, *(pk for _, _, pk, is_fight in page if is_fight)])
     columns = (
@@ -58,9 +83,10 @@ def journal(campaign: Campaign, number: str | None, *, for_gm: bool) -> tuple[Pa
         "encounter__name",
         "slug",
         "result" if for_gm else "public_result",
+        "encounter__outcome",
     )
-    for pk, encounter, day, name, slug, result in fights.values_list(*columns):
-        entries[pk, True] = Entry(pk=encounter, date=day, title=name, text=result, slug=slug)
+    for pk, encounter, day, name, slug, result, outcome in fights.values_list(*columns):
+        entries[pk, True] = Entry(pk=encounter, date=day, title=name, text=result, slug=slug, outcome=outcome)
     return page, [entries[key] for _, _, pk, is_fight in page if (key := (pk, bool(is_fight))) in entries]
 
 

@@ -15,11 +15,13 @@ from tracker.engine.turns.rounds import head_count
 from tracker.engine.visibility import GM
 from tracker.models import Encounter
 from tracker.queries.board import Board, known_to
+from tracker.queries.daylog import with_the_day
 from tracker.queries.gm_notices import gm_notices
 from tracker.queries.maps import with_marker
 from tracker.queries.notices import Notice
 from tracker.queries.requests import Asked, requests_at
 from tracker.queries.table import Table
+from tracker.queries.tonight import Tools, tools_beside
 from tracker.queries.waiting import WaitingGroup, offers, waiting_groups
 from tracker.rulesets.base.game import Game
 
@@ -72,6 +74,7 @@ class GmBoard:
     is_sample: bool = False
     groups: tuple[WaitingGroup, ...] = ()
     display_follows: bool = False
+    tools: Tools | None = None
 
     @property
     def link_query(self) -> str:
@@ -95,7 +98,8 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
         is_sample=game.sample is not None and encounter.name == game.sample.encounter,
         groups=tuple(waiting_groups(game, fight)),
         display_follows=encounter.campaign.display_follows,
-        board=board,
+        tools=tools_beside(table, fight),
+        board=replace(board, log=with_the_day(board.log, table.campaign, encounter, for_gm=True)),
         encounter_id=encounter.pk,
         campaign_id=encounter.campaign_id,
         campaign=encounter.campaign.name,

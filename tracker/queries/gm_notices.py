@@ -8,6 +8,7 @@ from tracker.engine.maps.terrain import WALL
 from tracker.engine.state import AnyFight
 from tracker.models import Encounter, Proposal, Seat
 from tracker.models.seats import side_has_secrets
+from tracker.queries.evening import notices_for_the_gm
 from tracker.queries.notices import Choice, Notice, sentence
 from tracker.queries.seats import holding, wanted_by
 from tracker.queries.table import Table
@@ -21,6 +22,7 @@ def gm_notices(table: Table, encounter: Encounter | None = None) -> tuple[Notice
     return (
         *of_seats(table, encounter).values(),
         *_requests_elsewhere(table, encounter),
+        *notices_for_the_gm(table),
         *sent_back,
         *shared,
         *doorways,

@@ -17,7 +17,8 @@ from tracker.engine.story import Chance, percent
 from tracker.engine.visibility import GM
 from tracker.importers.roster import Roster, library_of
 from tracker.models import Campaign, Character, Seat, WeaponProfile
-from tracker.queries.records import R, in_fights, matching
+from tracker.models.conditions import in_fights
+from tracker.queries.records import R, matching
 from tracker.queries.table import Table
 
 MOST_WEAPONS, MOST_TARGETS = 40, 12

@@ -3,7 +3,8 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import islice
 
 from tracker.controls.parts import request_for
@@ -28,6 +29,7 @@ class LogLine:
     amend: str = ""
     # Whoever plays someone in it has it, though the other players may not.
     is_confided: bool = False
+    reveal_words: str = "Reveal the roll"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,8 @@ class Logged:
     own: frozenset[str] = frozenset()
     # The ids of its lines whose rolls have been revealed.
     revealed: tuple[str, ...] = ()
+    # For its place among the lines of the day's log. It is never drawn.
+    created: datetime | None = field(default=None, compare=False)
 
     @property
     def lines(self) -> list[LogLine]:
@@ -73,11 +77,13 @@ class Log:
     entries: tuple[Logged, ...]
     # The last roll with a result, if it was made in this turn.
     result: Story | None
+    # A roll from the day's log, while it is the newest line.
+    aside: Story | None = None
 
     @property
     def newest_roll(self) -> Story | None:
         """Also one that its turn's end followed at once, until anything more is logged."""
-        return self.result or (_result_in(self.entries[0].lines) if self.entries else None)
+        return self.aside or self.result or (_result_in(self.entries[0].lines) if self.entries else None)
 
 
 # For each log lately read: the head that it was read at, and its entries. A head fixes all that stands before it.
@@ -91,17 +97,17 @@ def recent_log(encounter: Encounter, *, for_gm: bool, own: frozenset[str] = froz
     # What is confided to someone is in an entry of the GM's log, and only reading it shows whether they have a line.
     column = "in_gm_log" if for_gm or own else "in_public_log"
 
-    def logged(rows: Iterable[tuple[str, str, bytes | memoryview]]) -> tuple[Logged, ...]:
-        every = (Logged(uid, turn, bytes(events), for_gm, amendable, own) for uid, turn, events in rows)
+    def logged(rows: Iterable[tuple[str, str, bytes | memoryview, datetime]]) -> tuple[Logged, ...]:
+        every = (Logged(uid, turn, bytes(events), for_gm, amendable, own, (), at) for uid, turn, events, at in rows)
         return tuple(islice((each for each in every if not own or each.lines), RECENT_ENTRIES))
 
     read_at, entries = _recent.get(key, (0, ()))
     if read_at == head.parent_id:
         if getattr(head, column):
-            entries = (*logged([(head.uid, head.turn, head.events)]), *entries)[:RECENT_ENTRIES]
+            entries = (*logged([(head.uid, head.turn, head.events, head.created)]), *entries)[:RECENT_ENTRIES]
     elif read_at != head.pk:
         standing = encounter.entries.filter(status=JournalEntry.Status.STANDS, pk__gt=head.log_after, pk__lte=head.pk)
-        rows = standing.filter(**{column: True}).order_by("-pk").values_list("uid", "turn", "events")
+        rows = standing.filter(**{column: True}).order_by("-pk").values_list("uid", "turn", "events", "created")
         entries = logged(rows if own else rows[:RECENT_ENTRIES])
         # An undo or an amendment in between the two reads would give the log of another head.
         if not Encounter.objects.filter(pk=encounter.pk, revision=encounter.revision).exists():

@@ -3,13 +3,20 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from django.utils import timezone
+
 from tracker.controls.draft import DraftFields
 from tracker.engine.nouns import Nouns
 from tracker.engine.visibility import PLAYERS
 from tracker.models import Encounter, Seat
+from tracker.models.evening import EVENING
 from tracker.queries import seat_notices
 from tracker.queries.board import Board, Card, card_of, known_to
+from tracker.queries.daylog import NO_LOG, with_the_day
+from tracker.queries.evening import CheckCard, Handout, check_cards, gear_words, handouts
+from tracker.queries.log import Log
 from tracker.queries.notices import Choice, Notice
+from tracker.queries.own_sheets import OwnSheet, own_sheets
 from tracker.queries.panel import SeatPanel, seat_panel
 from tracker.queries.table import Table
 
@@ -29,6 +36,23 @@ class PlayerScreen:
     # Its own fight is over, or has not begun, and another is being played.
     has_other_fights: bool = False
     nouns: Nouns = Nouns()
+    # The fight's, with the day's lines among its own.
+    log: Log = NO_LOG
+    checks: tuple[CheckCard, ...] = ()
+    handouts: tuple[Handout, ...] = ()
+    # For a seat in a role-playing game, in place of `own`.
+    sheets: tuple[OwnSheet, ...] = ()
+    party_gear: str = ""
+    role_playing: bool = False
+    takes_part: bool = False
+    # For a seat, whose routes take it.
+    campaign_id: int = 0
+    # The last fight, if there was one, is no longer the news.
+    has_moved_on: bool = False
+
+    @property
+    def is_between_fights(self) -> bool:
+        return self.board is None or self.board.phase == "ended"
 
     @property
     def turn(self) -> str:
@@ -50,6 +74,32 @@ def player_screen(
 ) -> PlayerScreen:
     """`opened` is the fight that a table display's link names, if it names one. `online` has the connected seats."""
     campaign, encounter = table.campaign, displayed(table, opened) if opened else table.followed_by(seat)
+    screen, role_playing = _of_the_fight(table, seat, encounter, online), campaign.game.rules.role_playing
+    of_the_fight = screen.board.log if screen.board else NO_LOG
+    log, shown = with_the_day(of_the_fight, campaign, encounter, seat), handouts(table, seat)
+    checks = check_cards(table, seat) if seat else ()
+    live = encounter.read_fight() if encounter and encounter.is_live else None
+    sheets = own_sheets(table, seat, live, screen.own) if seat and role_playing else ()
+    is_eventful = bool(shown or checks or log.entries[:1] != of_the_fight.entries[:1])
+    is_old = bool(sheets) and (encounter is None or encounter.latest.created < timezone.now() - EVENING)
+    return replace(
+        screen,
+        log=log,
+        checks=checks,
+        handouts=shown,
+        sheets=sheets,
+        party_gear=gear_words(campaign, campaign.gear) if sheets else "",
+        role_playing=role_playing,
+        takes_part=seat is not None and seat.takes_part(campaign),
+        campaign_id=campaign.pk if seat else 0,
+        has_moved_on=role_playing and screen.is_between_fights and (is_eventful or is_old),
+    )
+
+
+def _of_the_fight(
+    table: Table, seat: Seat | None, encounter: Encounter | None, online: Collection[int]
+) -> PlayerScreen:
+    campaign = table.campaign
     has_other_fights = seat is not None and not (encounter and encounter.is_live) and bool(table.live)
     notices = tuple(seat_notices.of_the_seat(table, seat)) if seat else ()
     if encounter is None:
@@ -105,8 +155,13 @@ def drafted_panel(table: Table, seat: Seat, draft: DraftFields, picked: Collecti
 
 def notices_elsewhere(table: Table, screen: PlayerScreen) -> tuple[Notice, ...]:
     """For a player who is on any other page: the banner too, if it calls them back."""
-    back = Choice(f"To the {table.campaign.game.nouns.fight}", "seat", (table.campaign_id,))
-    calls = (screen.banner,) if screen.banner.alert else ()
+    place = "table" if screen.role_playing and screen.is_between_fights else table.campaign.game.nouns.fight
+    back = Choice(f"To the {place}", "seat", (table.campaign_id,))
+    calls = (
+        *([screen.banner] if screen.banner.alert else []),
+        *(Notice(text=f"Your roll: {each.what}", alert=f"check:{each.uid}") for each in screen.checks[:1]),
+        *(Notice(text=f"On show: {each.title}", alert=f"handout:{each.uid}") for each in screen.handouts[:1]),
+    )
     return tuple(
         replace(notice, choices=tuple(choice for choice in notice.choices if choice.route) or (back,))
         for notice in (*calls, *screen.notices)

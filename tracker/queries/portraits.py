@@ -13,6 +13,9 @@ def is_shown(campaign: Campaign, uid: str, seat: Seat | None = None) -> bool:
     wearers = campaign.characters.filter(portrait=uid)
     if wearers.filter(kind=Character.Kind.PLAYER).exists() or (seat and wearers.filter(seats=seat).exists()):
         return True
+    if seat and campaign.changes.filter(character__seats=seat, seat=seat, key="face", after__portrait=uid).exists():
+        # It waits for the GM's approval.
+        return True
     followed = Table(campaign.pk).followed_by(seat) if seat else None
     for encounter in _public_fights_with(campaign, uid):
         fight = encounter.read_fight()

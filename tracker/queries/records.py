@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from tracker.engine.documents import Unreadable
 from tracker.engine.state import Combatant
 from tracker.engine.story import Span
-from tracker.models import Appearance, Campaign, Character, Encounter, WeaponProfile
-from tracker.models.encounters import LIVE
+from tracker.models import Campaign, Character, Encounter, WeaponProfile
+from tracker.models.conditions import in_fights
 from tracker.models.records import Record, searchable
 from tracker.queries.faces import Token
 from tracker.queries.record_faces import RecordFaces
@@ -35,21 +35,6 @@ def matching(records: QuerySet[R], search: str, *, archived: bool = False) -> Qu
     for word in searchable(search.replace("\0", "")).split()[:10]:
         records = records.filter(search_name__contains=word[:200])
     return records.filter(archived=archived)
-
-
-def in_fights(campaign: Campaign, characters: Iterable[Character]) -> dict[int, tuple[Encounter, Combatant]]:
-    """By key, those who are in a fight that is being played. Their records learn of its wounds only when it ends."""
-    records, found = {character.pk: character for character in characters}, {}
-    live = Appearance.objects.filter(character__in=list(records), encounter__phase__in=LIVE)
-    for appearance in live.select_related("encounter__head").order_by("pk"):
-        encounter, record = appearance.encounter, records[appearance.character_id]
-        encounter.campaign = campaign
-        with suppress(Unreadable):
-            for combatant in encounter.read_fight().individuals:
-                # One who has stepped out may have been hurt or healed elsewhere since.
-                if combatant.record_id == record.pk and (not combatant.away or appearance.brought == record.condition):
-                    found[record.pk] = encounter, combatant
-    return found
 
 
 def state_in(encounter: Encounter, combatant: Combatant) -> Span:

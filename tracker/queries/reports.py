@@ -47,6 +47,7 @@ class ReportPage:
     # By each participant's id.
     tokens: dict[str, Token] = field(default_factory=dict)
     nouns: Nouns = Nouns()
+    outcome: str = ""
 
     @property
     def result(self) -> str:
@@ -93,41 +94,43 @@ def report_page(encounter: Encounter, *, for_gm: bool, for_seat: bool = False) -
         report=report,
         tokens={part.id: faces.in_fight(part.stem, part.side, part.face) for part in report.parts},
         nouns=encounter.campaign.game.nouns,
+        outcome=encounter.outcome if encounter.phase == "ended" else "",
     )
 
 
 def markdown(page: ReportPage) -> str:
     one, many = page.nouns.combatant.capitalize(), page.nouns.combatants.capitalize()
-    lines = [f"# {_escaped(page.title)}", "", f"{page.date or ''} · {_escaped(page.result)}", "", f"## {many}", ""]
+    result = " · ".join(map(escaped, filter(None, [page.result, page.outcome])))
+    lines = [f"# {escaped(page.title)}", "", f"{page.date or ''} · {result}", "", f"## {many}", ""]
     heads = [one, "Side", "Attacks", "Hits", *(["Wounds dealt", "Wounds taken", "Luck"] if page.for_gm else [])]
     states = {lane.name: lane.spoken for lane in page.lanes}
     lines += ["| " + " | ".join([*heads, "State"]) + " |", "|---" * (len(heads) + 1) + "|"]
     for part in page.report.parts:
         cells = [part.name, part.side_name, part.attacks, part.hits, part.dealt, part.taken, part.luck][: len(heads)]
-        lines.append("| " + " | ".join(_escaped(str(cell)) for cell in [*cells, states.get(part.name, "")]) + " |")
+        lines.append("| " + " | ".join(escaped(str(cell)) for cell in [*cells, states.get(part.name, "")]) + " |")
     for heading, told in page.account:
-        lines += ["", f"## {heading}", "", *(f"- {_told(line.story)}" for line in told)]
+        lines += ["", f"## {heading}", "", *(f"- {in_markdown(line.story)}" for line in told)]
     return "\n".join(lines) + "\n"
 
 
-def _told(story: Story) -> str:
+def in_markdown(story: Story) -> str:
     rolls = (
         f"{roll.label} {' '.join(f'({d.face})' if d.look == 'dropped' else str(d.face) for t in roll.throws for d in t.dice)}"
         + (f" {plain(roll.result)}" if roll.result else "")
         for roll in story.rolls
     )
     details = [
-        *map(_escaped, rolls),
-        *map(_escaped, story.notes),
+        *map(escaped, rolls),
+        *map(escaped, story.notes),
         *(_bold(outcome.summary) for outcome in story.outcomes),
     ]
     return " · ".join([_bold(story.title), *details])
 
 
 def _bold(line: Line) -> str:
-    return "".join(f"**{_escaped(span.text)}**" if span.tone == "strong" else _escaped(span.text) for span in line)
+    return "".join(f"**{escaped(span.text)}**" if span.tone == "strong" else escaped(span.text) for span in line)
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     html = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"([\\`*_\[\]#|~])", r"\\\1", re.sub(r"\s+", " ", html))

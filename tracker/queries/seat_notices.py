@@ -57,7 +57,7 @@ def of_the_seat(table: Table, seat: Seat) -> Iterator[Notice]:
     if seat.is_waiting:
         text = f"The GM has been asked to let you play {wanted_by(table.campaign, seat)}."
         yield Notice(text=text, detail=_meanwhile(table, seat), choices=(pick_again,))
-    elif seat.news.startswith(Seat.NOT_DONE):
+    elif seat.news.startswith((Seat.NOT_DONE, Seat.OF_A_SHEET)):
         yield Notice(text=seat.news, alert=f"seat:{seat.news}", choices=(_dismiss(table),))
     elif seat.news:
         choices = (pick_again, _dismiss(table))

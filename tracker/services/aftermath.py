@@ -2,6 +2,7 @@
 
 from tracker.engine.state import AnyFight
 from tracker.models import Appearance, Character, Encounter
+from tracker.services import spoils
 from tracker.services.writing import Rejected
 
 
@@ -9,10 +10,12 @@ def keep_records_in_step(encounter: Encounter, before: AnyFight, after: AnyFight
     """Called whenever the head moves, in either direction."""
     if before.phase == "ended" and after.phase != "ended":
         _reopen(encounter)
+        spoils.take_back(encounter, before)
     if cast_of(before) != cast_of(after):
         _recast(encounter, after)
     if after.phase == "ended" and before.phase != "ended":
         _close(encounter, after)
+        spoils.hand_out(encounter, after)
 
 
 def cast_of(fight: AnyFight) -> set[int]:

@@ -23,11 +23,15 @@ from tracker.models import (
     Appearance,
     Campaign,
     Character,
+    Check,
     Encounter,
     JournalEntry,
+    LogEntry,
     Note,
     Recovery,
     SavedMap,
+    SheetChange,
+    Showing,
     User,
     WeaponProfile,
 )
@@ -37,12 +41,12 @@ from tracker.services.progress import Tell, untold
 from tracker.services.writing import Rejected, reading, writing
 
 FORMAT = "roundkeeper-campaign"
-# 2 has faces, walls and fog, which an older release would take for damage.
+# 2 has faces, walls, fog and gear, which an older release would take for damage.
 VERSION = 2
 MOST_ROW_BYTES = 16 * 1024 * 1024
 MOST_UNPACKED_BYTES = 20 * limits.ARCHIVE_BYTES
 # Made afresh by the install that takes the archive in.
-LEFT_OUT = {"typing", "ping", "search_name", "may_have_undone", "player_token", "display_token"}
+LEFT_OUT = {"typing", "ping", "search_name", "may_have_undone", "player_token", "display_token", "evening", "seat"}
 # They point at rows that come later, so they are filled in last.
 FORWARD = {"on_table", "head"}
 NOT_AN_ARCHIVE = "That file is not a Roundkeeper campaign archive, or it is damaged."
@@ -80,6 +84,10 @@ SECTIONS = (
     Section("encounters", Encounter, "campaign"),
     Section("steps", JournalEntry, "encounter__campaign"),
     Section("appearances", Appearance, "encounter__campaign"),
+    Section("log", LogEntry, "campaign", optional=True),
+    Section("checks", Check, "campaign", optional=True),
+    Section("showings", Showing, "campaign", optional=True),
+    Section("changes", SheetChange, "campaign", optional=True),
 )
 
 # For each model, what each of its keys has become.

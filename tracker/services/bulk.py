@@ -15,7 +15,7 @@ MOST_VALUES = 999
 
 
 class Records:
-    """Characters or weapons of one campaign, made ready before the lock is taken. A new one has no key."""
+    """Rows of one kind and one campaign, made ready before the lock is taken. A new one has no key."""
 
     def __init__(self, model: Any, records: Iterable[Any]) -> None:
         self.model, self.new, self.new_rows, self.old_rows = model, list[Any](), list[Any](), list[Any]()

@@ -10,7 +10,7 @@ from tracker.engine.commands.mapping import Move, SetMap
 from tracker.engine.commands.ordering import SetInitiative
 from tracker.engine.commands.reserves import HoldBack
 from tracker.engine.state import AnyFight
-from tracker.models import Campaign, Encounter, User
+from tracker.models import Campaign, Character, Encounter, User
 from tracker.models.records import new_id
 from tracker.rulesets.base.content import Sample
 from tracker.rulesets.base.game import Game
@@ -42,6 +42,8 @@ def update_campaign(campaign: Campaign, *, name: str, notes: str, settings: Any,
         campaign.name, campaign.notes = name, notes
         for field in Campaign.TABLE_FIELDS:
             setattr(campaign, field, table[field])
+        for field in table.keys() & Campaign.EVENING_FIELDS:
+            setattr(campaign, field, table[field])
         campaign.settings = campaign.game.rules.settings_format.dump(settings)
         campaign.save()
         if not campaign.needs_approval:
@@ -49,14 +51,13 @@ def update_campaign(campaign: Campaign, *, name: str, notes: str, settings: Any,
 
 
 def duplicate_campaign(original: Campaign, gm: User) -> Campaign:
-    """Copies the settings, characters, portraits, weapons and library of maps. Fights, seats and links stay with the original."""
+    """Copies the settings, characters, gear, weapons and maps. Fights, seats and links stay with the original."""
     with reading():
         weapons, characters = ({r.pk: r for r in kind.all()} for kind in (original.weapons, original.characters))
         rows = Carried.objects.filter(character__campaign=original).order_by("pk")
         carried = list(rows.values_list("character", "weaponprofile"))
-    copy = Campaign(
-        **{field: getattr(original, field) for field in ("game_key", "settings", "notes", *Campaign.TABLE_FIELDS)}
-    )
+    fields = ("game_key", "settings", "notes", "gear", *Campaign.TABLE_FIELDS, *Campaign.EVENING_FIELDS)
+    copy = Campaign(**{field: getattr(original, field) for field in fields})
     with staging.unseen(copy):
         for records in (weapons, characters):
             _copy_into(copy, list(records.values()))
@@ -76,6 +77,8 @@ def _copy_into(campaign: Campaign, records: list[Any]) -> None:
     for batch in staging.batches(records):
         for record in batch:
             record.pk, record.campaign = None, campaign
+            if isinstance(record, Character):
+                record.player_notes = ""
         rows = Records(type(batch[0]), batch)
         with writing():
             rows.save()

@@ -112,8 +112,9 @@ def _set_aside(encounter: Encounter) -> Campaign:
     encounter.followers.update(following=None, side="")
     campaign.seats.filter(wanted_fight=encounter).update(wanted_fight=None, wanted_side="")
     Campaign.objects.filter(on_table=encounter).update(on_table=None)
-    for rows in (encounter.appearances, encounter.proposals):
+    for rows in (encounter.appearances, encounter.proposals, encounter.day_lines):
         rows.all().delete()
+    campaign.stamp_evening()
     holder = Campaign.objects.create(game_key=campaign.game_key, settings=campaign.settings, archived=True)
     Encounter.objects.filter(pk=encounter.pk).update(campaign=holder)
     return holder

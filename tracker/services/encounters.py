@@ -136,9 +136,12 @@ def add_combatants(
         play.run(encounter, command, request_id, Reply(roll="rest"))
 
 
-def describe_encounter(encounter: Encounter, *, name: str, notes: str, played_on: date | None = None) -> None:
+def describe_encounter(
+    encounter: Encounter, *, name: str, notes: str, played_on: date | None = None, outcome: str | None = None
+) -> None:
     with writing(encounter.campaign_id):
         encounter.refresh_from_db()
         encounter.name, encounter.notes = name, notes
         encounter.played_on = encounter.played_on and (played_on or encounter.played_on)
+        encounter.outcome = encounter.outcome if outcome is None else outcome
         encounter.save()

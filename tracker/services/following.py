@@ -6,6 +6,7 @@ from tracker.engine.state import AnyFight
 from tracker.models import Campaign, Encounter, Seat
 from tracker.models.encounters import LIVE
 from tracker.models.seats import side_has_secrets
+from tracker.services import handouts
 from tracker.services.aftermath import cast_of
 from tracker.services.writing import Rejected, writing
 
@@ -44,6 +45,9 @@ def _take_to(encounter: Encounter, seats: QuerySet[Seat]) -> None:
 def keep_seats_in_step(encounter: Encounter, before: AnyFight, after: AnyFight) -> None:
     """Called whenever the head moves, in either direction."""
     was_live = before.phase in LIVE
+    if before.phase in ("preparing", "exploring") and after.phase != before.phase and encounter.is_live:
+        # It would cover the fight.
+        handouts.take_down(encounter.campaign)
     if encounter.is_live == was_live and cast_of(before) == cast_of(after):
         return
     # A fight that is being played is not put away.

@@ -100,7 +100,9 @@ def _move_head(encounter: Encounter, entry: JournalEntry) -> None:
         aftermath.keep_records_in_step(encounter, before, after)
     encounter.phase = after.phase
     encounter.standing = _standing(after)
-    encounter.played_on = None if after.phase == "preparing" else encounter.played_on or encounter.campaign.today()
+    encounter.played_on = (
+        None if after.phase == "preparing" else encounter.played_on or encounter.campaign.day_of_play()
+    )
     if "ended" in (after.phase, before and before.phase):
         summaries.keep_in_step(encounter)
     if after.phase == "ended":

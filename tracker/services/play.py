@@ -54,13 +54,20 @@ def run(
 
 
 def end_fight(
-    encounter: Encounter, end: End, answers: dict[str, Answer], reviewed: dict[int, Json], request_id: str
+    encounter: Encounter,
+    end: End,
+    answers: dict[str, Answer],
+    reviewed: dict[int, Json],
+    request_id: str,
+    outcome: str | None = None,
 ) -> None:
     """With the aftermath decided. `reviewed` has, by character, the changed condition that the GM was asked about."""
 
     def change(runner: ActionRunner) -> None:
         for character_id, condition in reviewed.items():
             runner.encounter.appearances.filter(character=character_id).update(reviewed=condition)
+        if outcome is not None:
+            Encounter.objects.filter(pk=encounter.pk).update(outcome=outcome)
         runner.go_on(Pending(id=request_id, command=end.model_dump(mode="json"), answers=answers), None)
 
     _once(encounter, request_id, THE_GM, change)

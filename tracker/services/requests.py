@@ -1,4 +1,4 @@
-"""What a live screen can ask of a fight."""
+"""What a live screen can ask."""
 
 from typing import Annotated, Literal
 
@@ -40,6 +40,13 @@ class Request(Frozen):
         "amend",
         "amend-answer",
         "amend-take-back",
+        # These are no step of a fight. See `evening.py`.
+        "roll",
+        "reveal-line",
+        "ask",
+        "check",
+        "check-pick",
+        "withdraw-check",
     ] = "command"
     command: Json = {}
     reply: Reply | None = None
@@ -50,3 +57,5 @@ class Request(Frozen):
     # For undo and redo. For an amendment, the last step that its preview took in.
     entry: Short = ""
     amendment: Amendment | None = None
+    # What was filled in, for a request that is no command.
+    values: Annotated[dict[Short, Short], Field(max_length=20)] = {}

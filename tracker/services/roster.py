@@ -9,8 +9,9 @@ from django.db.models import F, QuerySet
 
 from tracker.engine import limits
 from tracker.engine.faces import Face
-from tracker.models import Campaign, Character, Encounter, WeaponProfile
+from tracker.models import Campaign, Character, Encounter, Seat, SheetChange, WeaponProfile
 from tracker.models.records import new_id
+from tracker.models.sheets import MADE, THE_GM, SheetValues
 from tracker.rulesets.base.content import StockCharacter, StockWeapon
 from tracker.services import portraits
 from tracker.services.writing import Rejected, writing
@@ -28,10 +29,13 @@ def save_character(
     renew: bool = False,
     face: Face | None = None,
     portrait: bytes | None = None,
+    by: str = THE_GM,
+    seat: Seat | None = None,
 ) -> Character:
     """`weapons` are names. A `condition` or a `face` of None leaves that as it is. `portrait` is a new picture.
 
     It keeps an archived weapon that it carries, unless `renew` swaps that for a newer one of the same name.
+    Its history says that the changes are `by` that person, from that `seat`.
     """
     campaign = character.campaign
     rules = campaign.game.rules
@@ -41,7 +45,7 @@ def save_character(
         else:
             _require_room(campaign)
             character.condition = rules.condition_format.dump(rules.condition_format.shape())
-        profiles = _profiles(character, weapons, renew=renew)
+        profiles, old = _profiles(character, weapons, renew=renew), SheetValues.of(character) if character.pk else None
         document = rules.sheet_format.dump(sheet)
         face = face or character.face
         if portrait:
@@ -55,7 +59,17 @@ def save_character(
             character.condition = rules.condition_format.dump(condition)
         character.save()
         character.weapons.set(profiles)
+        new = SheetValues(name, face, sheet, frozenset(weapon.name for weapon in profiles))
+        for change in old.changes_to(new, campaign) if old else ():
+            change.character, change.who, change.seat = character, by, seat
+            change.save()
     return character
+
+
+def save_values(character: Character, values: SheetValues, by: str, seat: Seat | None = None) -> None:
+    """Leaves its kind, its condition and the GM's notes as they are."""
+    rest = {"kind": character.kind, "condition": None, "notes": character.notes}
+    save_character(character, **vars(values), **rest, by=by, seat=seat)  # type: ignore[arg-type]
 
 
 def _profiles(character: Character, names: Iterable[str], *, renew: bool) -> set[WeaponProfile]:
@@ -73,7 +87,9 @@ def _profiles(character: Character, names: Iterable[str], *, renew: bool) -> set
     return profiles
 
 
-def save_weapon(weapon: WeaponProfile, *, name: str, profile: str, stats: Any, notes: str) -> WeaponProfile:
+def save_weapon(
+    weapon: WeaponProfile, *, name: str, profile: str, stats: Any, notes: str, for_players: bool | None = None
+) -> WeaponProfile:
     campaign = weapon.campaign
     document = campaign.game.rules.weapon_format.dump(stats)
     with writing(campaign.pk):
@@ -83,6 +99,7 @@ def save_weapon(weapon: WeaponProfile, *, name: str, profile: str, stats: Any, n
             raise Rejected(f"There is already a weapon called {name}. Give this one another name, or a profile name.")
         changed = (weapon.name, weapon.profile, weapon.stats) != (name, profile, document)
         weapon.name, weapon.profile, weapon.stats, weapon.notes = name, profile, document, notes
+        weapon.for_players = weapon.for_players if for_players is None else for_players
         may_be_carried = bool(weapon.pk or namesakes)
         weapon.save()
         if namesakes:
@@ -131,7 +148,7 @@ def duplicate_character(original: Character) -> Character:
         # A face that goes by the name would change with it.
         face = original.campaign.game.face_for(copy.name, copy.face)
         name = copy_name(original.name, original.campaign.characters.all())
-        save_as_new(copy, name=name, archived=False, icon=face.icon, colour=face.colour)
+        save_as_new(copy, name=name, archived=False, icon=face.icon, colour=face.colour, gear=None, player_notes="")
         copy.weapons.set(original.weapons.all())
     return copy
 
@@ -152,6 +169,12 @@ def set_archived(record: Campaign | Character | WeaponProfile | Encounter, *, ar
             raise Rejected(f"There is another weapon called {record} now. Rename one of the two first.")
         record.archived = archived
         record.save(update_fields=["archived"])
+        if not archived and isinstance(record, Character):
+            # That lets in one that a player has made, as approving it does.
+            record.changes.filter(key=MADE).exclude(status=SheetChange.Status.REPLACED).update(
+                status=SheetChange.Status.DONE
+            )
+            record.campaign.stamp_evening()
 
 
 def _has_twin(weapon: WeaponProfile) -> bool:

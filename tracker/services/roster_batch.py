@@ -9,8 +9,10 @@ from django.db.models.functions import Cast
 
 from tracker.engine import limits
 from tracker.importers.roster import CharacterLine, WeaponLine
-from tracker.models import Campaign, Character, WeaponProfile
+from tracker.models import Campaign, Character, SheetChange, WeaponProfile
+from tracker.models.party import party_of
 from tracker.models.records import searchable
+from tracker.models.sheets import SheetValues
 from tracker.services.bulk import MOST_VALUES, Carried, Records, add_carried
 from tracker.services.staging import batches
 from tracker.services.writing import Rejected
@@ -53,6 +55,7 @@ class RosterBatch:
         self.current: dict[str, set[int]] = defaultdict(set)
         self.archived: dict[str, set[int]] = defaultdict(set)
         self.spare = limits.CARRIED
+        self.history: list[SheetChange] = []
 
         self._take_weapons(weapons)
         self._take_characters(characters)
@@ -62,6 +65,7 @@ class RosterBatch:
             raise Rejected(f"One import can change records with {most} MB of notes at most. Import it in parts.")
         self.weapon_rows = Records(WeaponProfile, self.weapons.values())
         self.character_rows = Records(Character, self.characters.values())
+        self.history_rows = Records(SheetChange, self.history)
         after = {(character, weapon) for character, weapons in self.carried.items() for weapon in weapons}
         self.added, self.removed = sorted(after - before.keys()), [before[pair] for pair in before.keys() - after]
 
@@ -94,9 +98,12 @@ class RosterBatch:
 
     def _take_characters(self, lines: Iterable[CharacterLine]) -> None:
         stored = {character.pk: character for character in self.campaign.characters.filter(archived=False)}
+        party = {each.pk: each for each in party_of(self.campaign).prefetch_related("weapons")}
         for place, line in enumerate(lines, 1):
             character, key = stored[line.pk] if line.pk else Character(campaign_id=self.campaign.pk), line.pk or -place
             sheet = self.rules.sheet_format.dump(line.sheet)
+            if line.pk in party:
+                self._note_changes(party[line.pk], line)
             if (character.name, character.sheet) != (line.name, sheet):
                 self.outdated.add(key)
             character.name, character.search_name, character.kind = line.name, searchable(line.name), line.kind
@@ -104,6 +111,13 @@ class RosterBatch:
             character.condition = self.rules.condition_format.dump(line.condition)
             self.characters[key] = character
             self._carry(key, set().union(*(self._profiles(name, self.carried[key]) for name in line.weapons)))
+
+    def _note_changes(self, character: Character, line: CharacterLine) -> None:
+        """For the party alone, or an import of thousands would write ten times as many rows."""
+        new = SheetValues(line.name, character.face, line.sheet, frozenset(line.weapons))
+        for change in SheetValues.of(character).changes_to(new, self.campaign):
+            change.character, change.who = character, "An import"
+            self.history.append(change)
 
     def _profiles(self, name: str, carried: set[int]) -> set[int]:
         """It keeps an archived weapon that it has, and is given one only if the name has no other."""
@@ -125,6 +139,7 @@ class RosterBatch:
         """The caller holds the lock, and has seen that `state_of` is the same as when this was made."""
         self.weapon_rows.save("name", "search_name", "notes", "profile", "stats")
         self.character_rows.save("name", "search_name", "notes", "kind", "sheet", "condition")
+        self.history_rows.save()
         for keys in batches(self.removed, MOST_VALUES):
             Carried.objects.filter(pk__in=keys).delete()
         characters, weapons = ({key: each.pk for key, each in kind.items()} for kind in (self.characters, self.weapons))

@@ -13,13 +13,17 @@ from django.db.models import QuerySet
 from tracker.models import (
     Campaign,
     Character,
+    Check,
     Encounter,
     JournalEntry,
+    LogEntry,
     Note,
     Picture,
     Receipt,
     Recovery,
     SavedMap,
+    SheetChange,
+    Showing,
     User,
     WeaponProfile,
 )
@@ -37,6 +41,10 @@ PAUSE_SECONDS = 0.01
 UNFINISHED = "unfinished:"
 # In an order that leaves little to each delete's cascade, with the lookup from a row to its campaign.
 _CONTENTS: tuple[tuple[Any, str], ...] = (
+    (LogEntry, "campaign"),
+    (Check, "campaign"),
+    (Showing, "campaign"),
+    (SheetChange, "campaign"),
     (JournalEntry, "encounter__campaign"),
     (Receipt, "encounter__campaign"),
     (Encounter, "campaign"),

@@ -7,10 +7,12 @@ from django.db import connection
 
 from tracker.analysis.report import REPORT
 from tracker.engine.documents import Format, Unreadable
+from tracker.engine.gear import read_gear
 from tracker.engine.maps.terrain import MAP
 from tracker.engine.pending import PENDING
 from tracker.engine.story import EVENTS
 from tracker.models import Campaign, Encounter, JournalEntry, Summary
+from tracker.rulesets.base.checks import ASK
 from tracker.services import staging
 from tracker.services.progress import Tell, untold
 from tracker.services.writing import writing
@@ -35,6 +37,8 @@ def problems_in(campaign: Campaign, tell: Tell = untold) -> Iterator[str]:
     for character in campaign.characters.all():
         yield from _reading(f"“{campaign}”, {character}", rules.sheet_format.load, character.sheet)
         yield from _reading(f"“{campaign}”, {character}", rules.condition_format.load, character.condition)
+        yield from _reading(f"“{campaign}”, {character}", read_gear, character.gear)
+    yield from (f"“{campaign}”: {problem}" for problem in _of_the_evening(campaign))
     for saved in campaign.maps.iterator(10):
         yield from _reading(f"“{campaign}”, the map “{saved}”", MAP.load, saved.document)
     fights = campaign.encounters.values_list("pk", flat=True)
@@ -45,6 +49,24 @@ def problems_in(campaign: Campaign, tell: Tell = untold) -> Iterator[str]:
             encounter = campaign.encounters.select_related("head").get(pk=pk)
             found = list(_out_of_step(encounter))
         yield from (f"“{campaign}”, “{encounter}”: {problem}" for problem in (*found, *_unreadable(encounter)))
+
+
+def _of_the_evening(campaign: Campaign) -> Iterator[str]:
+    yield from _reading("the party", read_gear, campaign.gear)
+    yield from _reading("its counters", lambda each: each.read_counters(), campaign)
+    for day, events in campaign.log.values_list("date", "events").iterator(200):
+        yield from _reading(f"the log of {day}", _one_event, bytes(events))
+    for ask, picks in campaign.checks.values_list("ask", "picks"):
+        yield from _reading("a check", ASK.load, ask)
+        if not (campaign.game.checks and isinstance(picks, dict) and all(isinstance(v, str) for v in picks.values())):
+            yield "a check is damaged."
+    if campaign.showings.filter(note=None, day=None).exists():
+        yield "a handout has lost its note."
+
+
+def _one_event(packed: bytes) -> None:
+    if len(EVENTS.unpack(packed)) != 1:
+        raise Unreadable("This log entry is damaged and cannot be read.")
 
 
 def _reading(where: str, read: Callable[..., object], document: object) -> Iterator[str]:

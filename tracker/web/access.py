@@ -7,6 +7,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from tracker.models import Campaign, Character, Encounter, Seat, User, WeaponProfile
+from tracker.models.sheets import THE_GM
+from tracker.queries.notes import Reader
 from tracker.queries.table import Table
 
 Owned = TypeVar("Owned", Character, WeaponProfile, Encounter)
@@ -23,6 +25,11 @@ def gm(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise Http404
     return request.user
+
+
+def gms_name(request: HttpRequest) -> str:
+    """For a sheet's history. A club's campaign can have several."""
+    return f"{gm(request).username} (GM)" if settings.HOSTED else THE_GM
 
 
 def campaign(request: HttpRequest, pk: int) -> Campaign:
@@ -113,6 +120,19 @@ def campaign_or_seat(request: HttpRequest, pk: int) -> tuple[Campaign, Seat | No
         return run, None
     held = seat(request, pk)
     return held.campaign, held
+
+
+def reader(request: HttpRequest, pk: int, *, for_seat: bool) -> Reader:
+    """For a view that has one route for the GM and one for players."""
+    if not for_seat:
+        return Reader(campaign(request, pk), is_gm=True)
+    held = seat(request, pk)
+    return Reader(held.campaign, held)
+
+
+def require_role_playing(campaign: Campaign) -> None:
+    if not campaign.game.rules.role_playing:
+        raise Http404
 
 
 def remember_seat(response: HttpResponse, seat: Seat) -> None:

@@ -5,6 +5,7 @@
 | `do`, `command`, `entry`, `action`, `turn`, `amendment`, `id` | A `Request`. Without `do`, nothing is asked of the fight. |
 | `prompt`, `typed`, `successes`, `chosen`, `many`, `roll` | Its `Reply` |
 | `command.NAME` | One field of the command, from a menu or a box |
+| `with.NAME` | One of its `values`, from a form |
 | `draft.NAME`, `pick.NAME`, `clear` | The draft as the page holds it, a change to it, and a fresh start |
 | `fight`, `showing` | The fight and the board that the page shows |
 """
@@ -39,7 +40,7 @@ def _attribute(values: dict[str, str]) -> Markup:
 def vals(request: str, **more: str) -> Markup:
     values = {"do": "command", **json.loads(request)}
     reply = values.pop("reply", {})
-    values |= reply | more
+    values |= reply | more | {f"with.{name}": value for name, value in values.pop("values", {}).items()}
     return _attribute({name: _compact(value) if name in NESTED else value for name, value in values.items()})
 
 
@@ -84,4 +85,4 @@ def _request(data: QueryDict, filled: dict[str, Any]) -> dict[str, Any]:
     # With nothing ticked, a form sends no `chosen` at all.
     if "chosen" in data or "many" in data:
         reply["chosen"] = data.getlist("chosen")
-    return {**request, "id": data.get("id") or new_id(), "reply": reply or None}
+    return {**request, "id": data.get("id") or new_id(), "reply": reply or None, "values": _prefixed(data, "with.")}

@@ -55,6 +55,7 @@ _PLAYING = (
 IMPORTED_BY = {
     "gm": (*_PLAYING, "dialogs", "lineup", "order", "column", "hints", "reorder", "uploads", "map-build", "map-setup"),
     "seat": (*_PLAYING, "alerts", "cards", "order"),
+    "tonight": ("board", "requests", "notice", "working"),
     "table": ("board", "requests", "notice", "working", *_MAP),
 }
 
@@ -66,6 +67,7 @@ _CACHED = {
     "parts/combatants": ("token", "status", "row", "folded"),
     "parts/log": ("dice", "roll", "odds", "result", "last_roll", "log_line", "logged"),
     "parts/map": ("piece",),
+    "gm/evening": ("asking",),
 }
 _FILE_OF = {name: file for file, names in _CACHED.items() for name in names}
 # Enough for the rows and logs of a few hundred tables.
@@ -199,6 +201,7 @@ environment.globals.update(
     IMPORTED_BY=IMPORTED_BY,
     NO_OVERLAY=Overlay(),
     PIN_NOTE_LENGTH=limits.PIN_NOTE_LENGTH,
+    LINE_LENGTH=limits.LINE_LENGTH,
     EXPLORE=request_for(Explore()),
     RESET=request_for(Reset()),
 )

@@ -19,6 +19,7 @@ def gm_links(game: Game) -> list[Link]:
     nouns, has_standings = game.nouns, game.rules.keeps_standings
     return [
         Link("campaign", "house", "Overview"),
+        *([Link("tonight", "moon", "Tonight")] if game.rules.role_playing else []),
         Link("encounters", "swords", nouns.encounters),
         Link("characters", "users", nouns.characters),
         Link("templates", "copy", nouns.templates),
@@ -33,6 +34,13 @@ def gm_links(game: Game) -> list[Link]:
 
 
 def seat_links(game: Game) -> list[Link]:
+    if game.rules.role_playing:
+        own = (
+            Link("seat", "user", "The table"),
+            Link("seat-record", "scroll-text", "Journal"),
+            Link("seat-gear", "backpack", "Gear"),
+        )
+        return [*own, *_for_everyone(game)]
     return [
         Link("seat", "swords", f"The {game.nouns.fight}"),
         Link("seat-record", "scroll-text", "Sheet and journal"),

@@ -6,13 +6,13 @@ from typing import Any
 from django.core.files.base import ContentFile
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-_EVERY_PAGE = ("tokens", "parts", "faces", "sheets", "games/flashpoint")
-SEAT_STYLES = (*_EVERY_PAGE, "order", "seat", "map", "actions", "seat-actions")
+_EVERY_PAGE = ("tokens", "parts", "faces", "sheets", "evening", "games/flashpoint")
+SEAT_STYLES = (*_EVERY_PAGE, "order", "seat", "map", "actions", "seat-actions", "seat-evening")
 STYLES = {
     "seat": SEAT_STYLES,
     "gm": (*_EVERY_PAGE, "forms", "pickers", "order", "actions", "map", "gm", "dock", "map-tools"),
     "table": (*_EVERY_PAGE, "order", "map", "table"),
-    "records": (*_EVERY_PAGE, "forms", "pickers", "records", "chronicle", "analysis"),
+    "records": (*_EVERY_PAGE, "forms", "pickers", "records", "chronicle", "story", "analysis"),
 }
 
 

@@ -43,6 +43,17 @@ def news(context: template.RequestContext, route: str, campaign_id: int) -> str:
 
 
 @register.simple_tag
+def live_scripts(entry: str) -> str:
+    return Markup(macros.draw("parts/page", "scripts", entry))
+
+
+@register.simple_tag(takes_context=True)
+def acting(context: template.RequestContext) -> str:
+    """The attributes of a body that can act."""
+    return Markup(macros.draw("parts/page", "acting", get_token(context.request)))
+
+
+@register.simple_tag
 def htmx_config() -> str:
     return macros.HTMX_CONFIG
 

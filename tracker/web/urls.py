@@ -1,3 +1,6 @@
+from collections.abc import Callable
+
+from django.http import HttpResponse
 from django.urls import path
 from django.utils.module_loading import import_string
 
@@ -15,6 +18,8 @@ from tracker.web.views import (
     fight,
     foes,
     forecast,
+    gear,
+    handouts,
     help,
     home,
     invite,
@@ -23,11 +28,15 @@ from tracker.web.views import (
     library,
     maps,
     news,
+    own_characters,
     players,
     portraits,
     roster,
     seats,
     several,
+    sheet_history,
+    story,
+    tonight,
     transfer,
     typing,
 )
@@ -37,6 +46,14 @@ handler404 = joining.not_found
 handler500 = errors.server_error
 
 LAYERS = ("terrain", "picture")
+# Each has one route for the GM and one for a seat.
+FOR_BOTH: tuple[tuple[str, Callable[..., HttpResponse], str], ...] = (
+    ("gear/", gear.page, "gear"),
+    ("previously/", story.previously, "previously"),
+    ("search/", story.search, "search"),
+    ("record.md", story.record, "whole-record"),
+    ("note-picture/<slug:uid>/", handouts.picture, "note-picture"),
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -156,6 +173,27 @@ urlpatterns = [
     path("campaigns/<int:pk>/tablet/", codes.tablet, name="tablet"),
     path("campaigns/<int:pk>/join-code/", codes.switch_join_code, name="join-code-switch"),
     path("table/<slug:token>/join-code/", codes.join_code, name="join-code"),
+    path("encounters/<int:pk>/countdown/", encounters.countdown, name="countdown-new"),
+    path("campaigns/<int:pk>/tonight/", tonight.page, name="tonight"),
+    path("campaigns/<int:pk>/tonight/act/", tonight.act, name="tonight-act"),
+    path("campaigns/<int:pk>/tonight/stream/", tonight.stream, name="tonight-stream"),
+    path("join/<slug:token>/character/", own_characters.make_by_link, name="make-character"),
+    path("play/<int:pk>/characters/new/", own_characters.make_from_seat, name="seat-character-new"),
+    path("play/<int:pk>/characters/<int:character_id>/", own_characters.edit, name="seat-character"),
+    path("characters/<int:pk>/history/", sheet_history.page, name="character-history"),
+    path("characters/<int:pk>/decide/", sheet_history.decide, name="character-decide"),
+    path("campaigns/<int:pk>/notes/<int:note_id>/", handouts.note, name="note"),
+    path("play/<int:pk>/notes/<slug:slug>/", handouts.seat_note, name="seat-note"),
+    path("campaigns/<int:pk>/take-down/", handouts.take_down, name="handout-down"),
+    path("play/<int:pk>/put-away/", handouts.put_away, name="seat-put-away"),
+    path(
+        "campaigns/<int:pk>/as-player/note-picture/<slug:uid>/",
+        handouts.picture_as_player,
+        name="as-player-note-picture",
+    ),
+    path("table/<slug:token>/note-picture/<slug:uid>/", handouts.picture_for_table, name="table-note-picture"),
+    *(path(f"campaigns/<int:pk>/{end}", view, name=name) for end, view, name in FOR_BOTH),
+    *(path(f"play/<int:pk>/{end}", view, {"for_seat": True}, name=f"seat-{name}") for end, view, name in FOR_BOTH),
     path("help/", help.page, name="help"),
     path("help/<slug:name>/", help.page, name="help-page"),
     path("manifest.webmanifest", help.manifest, name="manifest"),

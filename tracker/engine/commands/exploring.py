@@ -110,7 +110,7 @@ def carried_on(rules: Rules, ended: AnyFight, fallen: Collection[str], settings:
         fresh = rules.after_a_fight(replace(fresh, effects=lasting, last_target="", followed_by=""))
         if fresh.kind != "template":
             # The ending has put these on its record.
-            fresh = replace(fresh, used_before=fresh.used)
+            fresh = replace(fresh, gone_before=fresh.uses_gone)
         stays_as_it_is = fresh.waiting or fresh.away or fresh.is_passive or not fresh.is_foe
         return fresh if stays_as_it_is else _waiting_in(fresh, LEFT_STANDING)
 

@@ -140,7 +140,17 @@ class BeyondAnalyst(Analyst[BeyondFight, Fighter]):
 
     def state_of(self, combatant: Fighter) -> Hashable:
         c = combatant
-        return c.wound, c.reeling, c.aim > 0, c.assisted, c.in_cover, c.action_used, c.pace, c.effects, *c.used.items()
+        return (
+            c.wound,
+            c.reeling,
+            c.aim > 0,
+            c.assisted,
+            c.in_cover,
+            c.action_used,
+            c.pace,
+            c.effects,
+            *c.uses_gone.items(),
+        )
 
     def add_flags(self, parser: ArgumentParser) -> None:
         parser.add_argument("--bonus", type=int, required=True, help="Attribute + Career + Combat Ability")

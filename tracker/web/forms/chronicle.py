@@ -3,17 +3,21 @@
 import hashlib
 from typing import Any
 
+from crispy_forms.layout import HTML
 from django import forms
 from django.http import QueryDict
 
+from tracker.engine import limits
 from tracker.engine.commands.flow import End
 from tracker.engine.documents import Json
 from tracker.engine.prompts import Answer
+from tracker.engine.state import Spoil
 from tracker.engine.story import Span
 from tracker.models import Recovery
 from tracker.models.records import today
 from tracker.queries.aftermath import Lasting
-from tracker.web.forms.base import PartForm, name_field, side_by_side
+from tracker.services.chronicle import note_picture
+from tracker.web.forms.base import PartForm, cleaned_picture, name_field, picture_input, side_by_side
 from tracker.web.forms.fights import CommandForm
 from tracker.web.forms.records import NotesField
 
@@ -54,9 +58,10 @@ class AftermathForm(CommandForm):
             (row, [self[name] for name in self.fields if name.endswith(f"_{row.combatant.id}")]) for row in self.review
         ]
 
-    def command(self) -> End:
+    def command(self, spoils: tuple[Spoil, ...] = ()) -> End:
         ids = [row.combatant.id for row in self.review]
         return End(
+            spoils=spoils,
             records_kept=tuple(id for id in ids if self.cleaned_data.get(f"keep_{id}") == "record"),
             fates_shared=tuple(id for id in ids if self.cleaned_data.get(f"share_{id}")),
         )
@@ -79,11 +84,43 @@ def _radio(label: str, choices: list[tuple[str, str]], initial: str | None) -> f
 class NoteForm(PartForm):
     date = date_field(initial=today)
     title = name_field("Title", required=False)
-    text = NotesField(label="What happened", widget=forms.Textarea({"rows": 8}))
+    text = NotesField(
+        label="What happened",
+        widget=forms.Textarea({"rows": 8}),
+        help_text="Markdown works: **bold**, *italics*, # a heading, - a list. [[Juno]] links to the record of that name.",
+    )
     shared = forms.BooleanField(label="Players can read this", required=False)
 
     def layout(self) -> list[Any]:
         return [side_by_side("date", "title", wide=True), "text", "shared"]
+
+
+class NotePictureForm(PartForm):
+    picture = forms.FileField(
+        label="Add a picture",
+        required=False,
+        help_text="PNG, JPEG, WebP or HEIC, 10 MB at most. It goes at the end, as a line that you can move.",
+        widget=picture_input(limits.PICTURE_BYTES, f"A picture can be {limits.PICTURE_BYTES // 2**20} MB at most."),
+    )
+
+    def layout(self) -> list[Any]:
+        return [HTML('{% include "parts/file_field.html" with field=form.picture %}')]
+
+    def clean_picture(self) -> bytes | None:
+        return cleaned_picture(self, "picture", note_picture)
+
+
+class OutcomeForm(PartForm):
+    outcome = forms.CharField(
+        label="How it came out",
+        max_length=limits.LINE_LENGTH,
+        required=False,
+        help_text="One line for the journal, which players read.",
+    )
+
+    def value(self) -> str | None:
+        """None for a post that lacks the field."""
+        return self.cleaned_data["outcome"] if "outcome" in self.data else None
 
 
 class PlayedOnForm(PartForm):

@@ -56,7 +56,15 @@ class FaceForm(PartForm):
     )
     remove = forms.BooleanField(label="Take the portrait away", required=False)
 
-    def __init__(self, data: QueryDict | None, files: MultiValueDict[str, Any] | None, *, character: Character) -> None:
+    def __init__(
+        self,
+        data: QueryDict | None,
+        files: MultiValueDict[str, Any] | None,
+        *,
+        character: Character,
+        for_seat: bool = False,
+    ) -> None:
+        self.portrait_route = "seat-face" if for_seat else "campaign-face"
         self.character, self.game = character, character.campaign.game
         shown = self.game.face_for(character.name, character.face) if character.pk else Face()
         super().__init__(data, files, initial={"icon": shown.icon, "colour": shown.colour, "portrait": shown.portrait})

@@ -1,6 +1,6 @@
 """The parts of record forms that every game shares."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from crispy_forms.layout import HTML, Fieldset
@@ -9,6 +9,7 @@ from django.http import QueryDict
 
 from tracker.engine import limits
 from tracker.models import Campaign, Character
+from tracker.models.roster import open_to_players
 from tracker.rulesets import GAMES
 from tracker.web.forms.base import PartForm, name_field, side_by_side
 from tracker.web.forms.weapons import Offer, weapon_list
@@ -62,6 +63,18 @@ class WeaponNameForm(NameForm):
         return [side_by_side("name", "profile", wide=True)]
 
 
+class OpenWeaponForm(PartForm):
+    for_players = forms.BooleanField(label="Players can pick it for their own characters", required=False)
+
+
+class OwnNotesForm(PartForm):
+    player_notes = NotesField(
+        label="My notes",
+        widget=forms.Textarea({"rows": 5}),
+        help_text="No other player sees these, and they are on none of the GM’s pages.",
+    )
+
+
 class CharacterForm(NameForm):
     kind = forms.ChoiceField(choices=Character.Kind.choices)
 
@@ -76,23 +89,37 @@ class CharacterForm(NameForm):
 
 
 class LoadoutForm(PartForm):
-    def __init__(self, data: QueryDict | None, *, character: Character, query: QueryDict | None = None) -> None:
-        """`query` has a search for weapons, and those that were ticked when it was made."""
-        profiles = list(character.weapons.all()) if character.pk else []
+    def __init__(
+        self,
+        data: QueryDict | None,
+        *,
+        character: Character,
+        query: QueryDict | None = None,
+        wanted: Collection[str] | None = None,
+    ) -> None:
+        """`query` has a search for weapons, and those that were ticked when it was made.
+
+        With `wanted` it is a player's form: those are ticked, and the rest on offer are the ones open to players.
+        """
+        profiles, campaign = list(character.weapons.all()) if character.pk else [], character.campaign
         carried, query = list(dict.fromkeys(weapon.name for weapon in profiles)), query or QueryDict()
+        offered = campaign.weapons.all()
+        if wanted is not None:
+            offered = open_to_players(campaign) | offered.filter(name__in=[*carried, *wanted])
+            profiles, carried = list(offered.filter(name__in=wanted)), sorted(wanted)
         ticked = (data or query).getlist("weapons")
         super().__init__(data, initial={"weapons": ticked if data is None and "find" in query else carried})
-        self.offer = Offer(character.campaign.weapons.all(), query.get("find", ""), [*carried, *ticked])
+        self.offer = Offer(offered, query.get("find", ""), [*carried, *ticked])
         archived = [name for name in carried if all(each.archived for each in profiles if each.name == name)]
         labels = dict(self.offer.choices) | {name: f"{name} (archived)" for name in archived}
         self.fields["weapons"] = forms.MultipleChoiceField(
             choices=list(labels.items()),
             required=False,
             widget=forms.CheckboxSelectMultiple,
-            help_text=self.offer.remark if labels or self.offer.is_partial else NO_WEAPONS,
+            help_text=self.offer.remark if labels or self.offer.is_partial or wanted is not None else NO_WEAPONS,
             error_messages={"invalid_choice": "%(value)s has been renamed or archived since you opened this."},
         )
-        if newer := [name for name in archived if name in self.offer.names]:
+        if newer := [name for name in archived if name in self.offer.names and wanted is None]:
             label = f"Swap the archived {', '.join(newer)} for the newer one of that name"
             self.fields["renew"] = forms.BooleanField(label=label, required=False)
 

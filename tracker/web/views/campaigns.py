@@ -6,12 +6,14 @@ from django.views.decorators.http import require_POST
 from tracker.models import Character, Proposal
 from tracker.models.encounters import LIVE
 from tracker.queries import chronicle
+from tracker.queries.notes import Reader
 from tracker.queries.record_faces import RecordFaces
 from tracker.queries.records import listed_characters, squads, weapon_stats
 from tracker.rulesets import GAMES
 from tracker.services import campaigns, roster
 from tracker.web import access
 from tracker.web.forms.games import game_forms
+from tracker.web.forms.gear import EveningForm
 from tracker.web.forms.records import NameForm, NewCampaignForm, NotesForm, TableForm
 from tracker.web.navigation import frame
 from tracker.web.views.shared import PAGE_SIZE, posted, saved, set_archived
@@ -61,11 +63,13 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     rulings.consider(weapon_stats(campaign))
     notes = NotesForm(data, initial={"notes": campaign.notes})
     table = TableForm(data, initial={field: getattr(campaign, field) for field in campaign.TABLE_FIELDS})
-    forms = [name, table, rulings, notes]
+    evening = [EveningForm(data, campaign=campaign)] if campaign.game.rules.role_playing else []
+    forms = [name, table, *evening, rulings, notes]
 
     def save() -> None:
+        values = table.cleaned_data | (evening[0].values() if evening else {})
         campaigns.update_campaign(
-            campaign, **name.cleaned_data, **notes.cleaned_data, settings=rulings.value(), table=table.cleaned_data
+            campaign, **name.cleaned_data, **notes.cleaned_data, settings=rulings.value(), table=values
         )
         roster.change_stats(campaign, rulings.changed_weapons())
 
@@ -99,4 +103,5 @@ def rules(request: HttpRequest, pk: int) -> HttpResponse:
         raise Http404
     book = campaign.game.rulebook(campaign.read_settings())
     context = {**frame(campaign, for_seat=seat is not None), "title": f"Rules · {campaign.name}", "book": book}
-    return render(request, "campaigns/rules.html", context)
+    house_rules = Reader(campaign, seat, is_gm=seat is None).html(campaign.house_rules)
+    return render(request, "campaigns/rules.html", context | {"house_rules": house_rules})

@@ -7,11 +7,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from tracker.models import Character, Encounter, Note
+from tracker.models.sheets import is_unapproved
 from tracker.queries import chronicle
+from tracker.queries.evening import gear_words
 from tracker.queries.reports import markdown, report_page
 from tracker.services import chronicle as record
 from tracker.web import access
-from tracker.web.forms.chronicle import NoteForm, RecoveryForm
+from tracker.web.forms.chronicle import NoteForm, NotePictureForm, RecoveryForm
 from tracker.web.forms.games import game_forms
 from tracker.web.forms.merging import is_outdated
 from tracker.web.navigation import frame
@@ -48,7 +50,7 @@ def journal(request: HttpRequest, pk: int) -> HttpResponse:
 
 def seat_record(request: HttpRequest, pk: int) -> HttpResponse:
     seat = access.seat(request, pk)
-    page, entries = chronicle.journal(seat.campaign, request.GET.get("page"), for_gm=False)
+    page, entries = chronicle.journal(seat.campaign, request.GET.get("page"), for_gm=False, seat=seat)
     own = [chronicle.card_now(seat.campaign, each, seat) for each in seat.characters.prefetch_related("weapons")]
     context = {
         **frame(seat.campaign, for_seat=True),
@@ -82,11 +84,11 @@ def _written_in(note: Note) -> dict[str, object]:
 
 def _note_form(request: HttpRequest, note: Note) -> HttpResponse:
     form = NoteForm(posted(request), initial=_written_in(note))
-    back = reverse("journal", args=[note.campaign_id])
-    if saved([form], lambda: record.save_note(note, **form.cleaned_data), record=note):
-        return redirect(back)
+    picture, back = NotePictureForm(posted(request), request.FILES or None), reverse("journal", args=[note.campaign_id])
+    if saved([form, picture], lambda: record.save_note(note, **form.cleaned_data, **picture.cleaned_data), record=note):
+        return redirect("note", note.campaign_id, note.pk) if request.POST.get("then") else redirect(back)
     title = "Edit the note" if note.pk else "New note"
-    context = {"campaign": note.campaign, "title": title, "forms": [form], "back": back, "note": note}
+    context = {"campaign": note.campaign, "title": title, "forms": [form, picture], "back": back, "note": note}
     return render(request, "chronicle/note.html", context)
 
 
@@ -115,6 +117,8 @@ def character(request: HttpRequest, pk: int) -> HttpResponse:
         "campaign": campaign,
         "character": who,
         "card": chronicle.card_now(campaign, who),
+        "gear": gear_words(campaign, who.gear),
+        "is_unapproved": is_unapproved(who),
         "totals": chronicle.totals(campaign, who),
         "page": Paginator(injuries.values_list(*columns), chronicle.PAGE_SIZE).get_page(request.GET.get("page")),
         "recoveries": [

@@ -11,7 +11,7 @@ from tracker.queries.aftermath import review
 from tracker.services import encounters, play
 from tracker.services.writing import Rejected
 from tracker.web import access
-from tracker.web.forms.chronicle import AftermathForm, PlayedOnForm
+from tracker.web.forms.chronicle import AftermathForm, OutcomeForm, PlayedOnForm
 from tracker.web.forms.fights import (
     CombatantForm,
     CombatantWeaponsForm,
@@ -23,6 +23,7 @@ from tracker.web.forms.fights import (
 )
 from tracker.web.forms.foes import QuickFoeForm
 from tracker.web.forms.games import game_forms
+from tracker.web.forms.gear import SpoilsForm
 from tracker.web.forms.records import NameForm, NotesForm
 from tracker.web.views.errors import explain
 from tracker.web.views.shared import close_dialog, dialog, list_page, posted, saved, set_archived
@@ -54,14 +55,18 @@ def create(request: HttpRequest, pk: int) -> HttpResponse:
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     encounter, data = access.encounter(request, pk), posted(request)
     name, notes = NameForm(data, initial={"name": encounter.name}), NotesForm(data, initial={"notes": encounter.notes})
+    outcome = OutcomeForm(data, initial={"outcome": encounter.outcome})
     forms = [
         name,
         *([PlayedOnForm(data, initial={"played_on": encounter.played_on})] if encounter.played_on else []),
+        *([outcome] if encounter.phase == "ended" else []),
         notes,
     ]
 
     def save() -> None:
-        encounters.describe_encounter(encounter, **{k: v for form in forms for k, v in form.cleaned_data.items()})
+        values = {k: v for form in forms for k, v in form.cleaned_data.items()}
+        values["outcome"] = outcome.value() if outcome in forms else None
+        encounters.describe_encounter(encounter, **values)
 
     if saved(forms, save, record=encounter):
         return close_dialog(request, encounter)
@@ -73,17 +78,23 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
     if encounter.phase == "ended" and request.method == "POST":
         return close_dialog(request, encounter)
     ending = review(encounter)
-    form = AftermathForm(posted(request), review=ending.rows)
-    if saved(
-        [form], lambda: play.end_fight(encounter, form.command(), form.answers(), form.reviewed(), form.request_id)
-    ):
+    game, data = encounter.campaign.game, posted(request)
+    form, outcome = AftermathForm(data, review=ending.rows), OutcomeForm(data, initial={"outcome": encounter.outcome})
+    spoils = SpoilsForm(data, encounter=encounter) if game.rules.role_playing else None
+
+    def save() -> None:
+        end = form.command(spoils.spoils() if spoils else ())
+        play.end_fight(encounter, end, form.answers(), form.reviewed(), form.request_id, outcome.value())
+
+    if saved([form, outcome, *filter(None, [spoils])], save):
         return close_dialog(request, encounter)
-    game = encounter.campaign.game
     context = {
         "title": "Stop exploring?" if encounter.phase == "exploring" else f"End the {game.nouns.fight}?",
         "is_exploring": encounter.phase == "exploring",
         "game": game,
         "form": form,
+        "outcome": outcome,
+        "spoils": spoils,
         "result": ending.result,
         "unfinished": ending.unfinished,
     }

@@ -19,7 +19,7 @@ from tracker.queries.log import Logged
 from tracker.queries.panel import gm_panel
 from tracker.queries.seats import phones_at
 from tracker.queries.table import Table
-from tracker.services import following, play
+from tracker.services import evening, following, play
 from tracker.services.actors import Actor
 from tracker.services.requests import Request
 from tracker.services.writing import Rejected
@@ -43,6 +43,9 @@ class GmScreen(Screen):
         self.audience = ("gm", pk)
 
     def perform(self, request: Request, fight: str) -> None:
+        if request.do in evening.REQUESTS:
+            evening.perform(self.campaign_id, request, None, self.pk)
+            return
         actor = Actor(online=hub.seats_online(self.campaign_id))
         play.perform(Encounter(pk=self.pk, campaign_id=self.campaign_id), request, actor)
 

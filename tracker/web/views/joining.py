@@ -1,14 +1,17 @@
 """Taking a seat."""
 
 from dataclasses import replace
+from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
 from tracker.engine import limits
 from tracker.live.hub import hub
-from tracker.models import Campaign
+from tracker.models import Campaign, Character
+from tracker.models.sheets import is_theirs_to_change
 from tracker.queries.record_faces import RecordFaces
 from tracker.queries.seats import Opening, claimable_characters, holding, openings, taken
 from tracker.queries.table import Table
@@ -20,7 +23,7 @@ from tracker.web.views import errors
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
     campaign = access.invited_campaign(token)
-    response = _choose_seat(request, campaign)
+    response = _choose_seat(request, campaign, reverse("make-character", args=[token]))
     access.remember_link(response, campaign)
     return response
 
@@ -39,11 +42,15 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def change_seat(request: HttpRequest, pk: int) -> HttpResponse:
-    return _choose_seat(request, access.seat(request, pk).campaign)
+    return _choose_seat(request, access.seat(request, pk).campaign, reverse("seat-character-new", args=[pk]))
 
 
-def _choose_seat(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+def _choose_seat(request: HttpRequest, campaign: Campaign, making: str) -> HttpResponse:
+    """`making` is the address of “Make my character”."""
     table, held, form = Table(campaign.pk), access.seat_if_any(request, campaign.pk), SeatNameForm(request.POST)
+    may_make = is_theirs_to_change(Character(campaign=campaign, kind=Character.Kind.PLAYER))
+    if may_make and request.POST.get("make") and form.is_valid():
+        return redirect(f"{making}?{urlencode({'player': form.cleaned_data['name']})}")
     characters, offered = claimable_characters(campaign), openings(table)
     online = hub.seats_online(campaign.pk)
     opening = _meant(offered, request.GET.get("fight", ""), table)
@@ -84,6 +91,7 @@ def _choose_seat(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         problem=problem,
         taken=taken(table, held, online),
         held=held,
+        may_make=may_make,
         playing=holding(campaign, held) if held else "",
     )
 

@@ -15,7 +15,7 @@ from tracker.live.hub import Feed, hub
 from tracker.models import Seat
 from tracker.queries.players import PlayerScreen, drafted_panel, player_screen
 from tracker.queries.table import Table
-from tracker.services import play
+from tracker.services import evening, play
 from tracker.services.actors import Actor
 from tracker.services.requests import Request
 from tracker.services.writing import Rejected
@@ -46,6 +46,9 @@ class SeatScreen(Screen):
     def perform(self, request: Request, fight: str) -> None:
         table = Table(self.campaign_id)
         encounter, nouns = table.followed_by(self.seat), table.campaign.game.nouns
+        if request.do in evening.REQUESTS:
+            evening.perform(self.campaign_id, request, self.seat, encounter.pk if encounter else None)
+            return
         if encounter is None:
             raise Rejected(f"There is no {nouns.fight} on the table.")
         if fight not in ("", encounter.slug):

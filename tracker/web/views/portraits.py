@@ -9,11 +9,11 @@ from tracker.web import access
 
 
 def for_campaign(request: HttpRequest, pk: int, uid: str) -> HttpResponse:
-    return _served(_portrait(access.campaign(request, pk).pk, uid))
+    return served(_portrait(access.campaign(request, pk).pk, uid))
 
 
 def for_gm(request: HttpRequest, pk: int, uid: str) -> HttpResponse:
-    return _served(_portrait(access.campaign_of_encounter(request, pk), uid))
+    return served(_portrait(access.campaign_of_encounter(request, pk), uid))
 
 
 def for_seat(request: HttpRequest, pk: int, uid: str) -> HttpResponse:
@@ -33,7 +33,7 @@ def _for_players(campaign: Campaign, uid: str, seat: Seat | None = None) -> Http
     portrait = _portrait(campaign.pk, uid)
     if not is_shown(campaign, uid, seat):
         raise Http404
-    return _served(portrait)
+    return served(portrait)
 
 
 def _portrait(campaign_id: int, uid: str) -> Picture:
@@ -43,7 +43,7 @@ def _portrait(campaign_id: int, uid: str) -> Picture:
     return portrait
 
 
-def _served(portrait: Picture) -> HttpResponse:
+def served(portrait: Picture) -> HttpResponse:
     """A new picture has a new uid, so this one can be kept for good."""
     headers = {"Cache-Control": "private, max-age=31536000, immutable"}
     return HttpResponse(bytes(portrait.webp), content_type="image/webp", headers=headers)

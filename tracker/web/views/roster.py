@@ -7,13 +7,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from tracker.models import Character, WeaponProfile
+from tracker.models.roster import open_to_players
 from tracker.queries.records import listed_characters, listed_weapons
 from tracker.services import roster
 from tracker.services.writing import Rejected
 from tracker.web import access
 from tracker.web.forms.faces import FaceForm, with_portrait_choice
 from tracker.web.forms.games import game_forms
-from tracker.web.forms.records import CharacterForm, LoadoutForm, NotesForm, WeaponNameForm
+from tracker.web.forms.records import CharacterForm, LoadoutForm, NotesForm, OpenWeaponForm, WeaponNameForm
 from tracker.web.views.shared import list_page, posted, saved, set_archived
 
 TEMPLATE = Character.Kind.TEMPLATE
@@ -61,7 +62,9 @@ def _character_form(request: HttpRequest, character: Character) -> HttpResponse:
         new_condition = condition.value() if condition.has_changed() else None
         typed = {**who.cleaned_data, **loadout.cleaned_data, **notes.cleaned_data}
         typed |= {"face": face.face(typed["name"]), "portrait": face.new_portrait()}
-        roster.save_character(character, sheet=sheet.value(), condition=new_condition, **typed)
+        roster.save_character(
+            character, sheet=sheet.value(), condition=new_condition, by=access.gms_name(request), **typed
+        )
 
     if saved(forms, save, record=character):
         messages.success(request, f"{character} is saved.")
@@ -120,10 +123,14 @@ def _weapon_form(request: HttpRequest, weapon: WeaponProfile) -> HttpResponse:
     name = WeaponNameForm(data, initial={"name": weapon.name, "profile": weapon.profile})
     stats = game_forms(campaign.game).WeaponForm(data, value=stored, settings=campaign.read_settings())
     notes = NotesForm(data, initial={"notes": weapon.notes})
-    forms, back = [name, stats, notes], reverse("weapons", args=[campaign.pk])
+    is_open = open_to_players(campaign).filter(pk=weapon.pk or 0).exists()
+    opening = OpenWeaponForm(data, initial={"for_players": is_open})
+    forms = [name, stats, *([opening] if campaign.game.rules.role_playing else []), notes]
+    back = reverse("weapons", args=[campaign.pk])
 
     def save() -> None:
-        roster.save_weapon(weapon, stats=stats.value(), **name.cleaned_data, **notes.cleaned_data)
+        opened = opening.cleaned_data if opening in forms and opening.has_changed() else {}
+        roster.save_weapon(weapon, stats=stats.value(), **name.cleaned_data, **notes.cleaned_data, **opened)
 
     if saved(forms, save, "name", record=weapon):
         messages.success(request, f"{weapon} is saved.")

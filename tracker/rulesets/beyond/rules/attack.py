@@ -97,7 +97,7 @@ def drawn_weapon(play: BeyondPlay, actor: Fighter, weapon_id: str) -> Weapon[Wea
 
 def after_attacking(actor: Fighter, weapon: Weapon[WeaponStats], career: Career | None) -> Fighter:
     if actor.uses_left(weapon):
-        actor = replace(actor, used=actor.used | {weapon.name: actor.used.get(weapon.name, 0) + 1})
+        actor = replace(actor, uses_gone=actor.uses_gone | {weapon.name: actor.uses_gone.get(weapon.name, 0) + 1})
     # Neither a grenade nor an empty weapon is the likely one for the next attack.
     is_in_hand = not weapon.stats.blast and actor.uses_left(weapon) != 0
     return replace(

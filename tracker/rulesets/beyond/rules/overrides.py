@@ -100,10 +100,10 @@ class Refill(Command):
 
     def run(self, play: BeyondPlay) -> None:
         fighter = play.get(self.who)
-        if not fighter.used.get(self.weapon):
+        if not fighter.uses_gone.get(self.weapon):
             play.refuse("That weapon is full already.")
         play.label = f"refilling {fighter.called}’s {self.weapon}"
-        full = play.put(replace(fighter, used=fighter.used | {self.weapon: 0}))
+        full = play.put(replace(fighter, uses_gone=fighter.uses_gone | {self.weapon: 0}))
         play.say("refilled", full, f"’s {self.weapon} is refilled.", only_if=lambda viewer: viewer.knows_numbers(full))
 
 

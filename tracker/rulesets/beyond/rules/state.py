@@ -66,7 +66,7 @@ class Fighter(Combatant):
 
     def uses_left(self, weapon: Weapon[WeaponStats]) -> int | None:
         """None if it has no limit."""
-        return max(weapon.stats.uses - self.used.get(weapon.name, 0), 0) if weapon.stats.uses else None
+        return max(weapon.stats.uses - self.uses_gone.get(weapon.name, 0), 0) if weapon.stats.uses else None
 
     def without_health(self) -> Self:
         return replace(blanked(self, Secrecy.HEALTH), wound=Wound.HEALTHY if self.able else Wound.DOWN)

@@ -46,7 +46,11 @@ def compose_blast(
     # A player's ticks are only a suggestion, since the GM is asked.
     is_ready = bool(to) if on_a_map else bool(ticked) or not viewer.gm
     usual, rare = situation_chips(attempt)
-    arms = (arsenal_menu(actor, weapon), *career_menu(actor, attempt), Tag(f"Blast {weapon.stats.blast}", "hurt"))
+    arms: tuple[Part, ...] = (
+        arsenal_menu(actor, weapon),
+        *career_menu(actor, attempt),
+        Tag(f"Blast {weapon.stats.blast}", "hurt"),
+    )
     foremost = max(plans.values(), key=_is_enemy, default=None)
     odds = foremost.odds() if foremost else None
     return Composer(

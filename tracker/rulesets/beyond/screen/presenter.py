@@ -105,7 +105,7 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
         refills = tuple(
             Button(label=f"Refill {name}", request=request_for(Refill(who=combatant.id, weapon=name)))
             for name in dict.fromkeys(weapon.name for weapon in combatant.weapons)
-            if combatant.used.get(name)
+            if combatant.uses_gone.get(name)
         )
         how = Field("State", states) if combatant.able else Field("Down", () if combatant.is_object else kinds)
         return wound, how, *([Field("Uses", refills)] if refills else [])

@@ -1,0 +1,140 @@
+"""A note's Markdown as one audience may read it: no HTML, no outside picture, and no link to what they may not know."""
+
+import html
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from django.urls import reverse
+from django.utils.html import strip_tags
+from markupsafe import Markup
+
+from tracker.models import Campaign, Note, Seat
+from tracker.models.records import searchable
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
+
+# [[Name]], or [[Name|other words]].
+LINK = re.compile(r"\[\[([^\[\]|\n]{1,80})(?:\|([^\[\]\n]{1,200}))?\]\]")
+MOST_LINKS = 100
+_OUTSIDE = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_INSIDE = re.compile(r"/[a-z]")
+_PLAIN_LINK = r"(?<!!)\[[^\[\]\\`<]*\]\((?:https?://|mailto:)[^\s()<>\[]*\)"
+
+
+@dataclass(frozen=True)
+class Reader:
+    """The GM, one seat or, with neither, a screen that anyone can watch."""
+
+    campaign: Campaign
+    seat: Seat | None = None
+    is_gm: bool = False
+
+    def html(self, text: str) -> Markup:
+        names = list(dict.fromkeys(searchable(found[1].strip()) for found in LINK.finditer(text)))[:MOST_LINKS]
+        return _rendered(text, tuple(self._addresses(names).items()) if names else (), self._pictures, self.is_gm)
+
+    @property
+    def _pictures(self) -> str:
+        if not (self.is_gm or self.seat):
+            return "note-picture/UID/"
+        return reverse("note-picture" if self.is_gm else "seat-note-picture", args=[self.campaign.pk, "UID"])
+
+    def _addresses(self, names: list[str]) -> dict[str, str]:
+        """Of two with one name, a character comes before a fight, and the newer before the older."""
+        pk = self.campaign.pk
+        characters = self.campaign.characters.filter(search_name__in=names).order_by("-archived", "pk")
+        fights = self.campaign.encounters.filter(search_name__in=names).order_by("-archived", "pk")
+        if self.is_gm:
+            found = {f.search_name: reverse("report" if f.phase == "ended" else "fight", args=[f.pk]) for f in fights}
+            return found | {c.search_name: reverse("character", args=[c.pk]) for c in characters}
+        if self.seat is None:
+            return {}
+        ended = fights.filter(archived=False, summary__isnull=False).values_list("search_name", "summary__slug")
+        own = characters.filter(pk__in=self.seat.character_ids)
+        found = {name: reverse("seat-recap", args=[pk, slug]) for name, slug in ended}
+        return found | {c.search_name: f"{reverse('seat-record', args=[pk])}#sheets" for c in own}
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    # Imported here, so that the server starts no slower.
+    from markdown_it import MarkdownIt
+
+    # Each line break counts, and neither an indent nor “[1]: …” is markup, so plain text reads as it was typed.
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+    parser.disable(["code", "reference"]).inline.ruler.before("link", "named_link", _named_link)
+    return parser
+
+
+def _named_link(state: "StateInline", silent: bool) -> bool:
+    found = LINK.match(state.src, state.pos, state.posMax)
+    if found and not silent:
+        token = state.push("named_link", "", 0)
+        token.content, token.info = found[2] or found[1], searchable(found[1].strip())
+    state.pos = found.end() if found else state.pos
+    return found is not None
+
+
+@lru_cache(maxsize=256)
+def _rendered(text: str, addresses: tuple[tuple[str, str], ...], pictures: str, is_gm: bool) -> Markup:
+    parser, named = _parser(), dict(addresses)
+    tokens = parser.parse(text)
+    for token in tokens:
+        if token.type.startswith("heading_"):
+            # Below the page's heading and the note's title.
+            token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
+        inline = token.children or []
+        _point_links(inline, is_gm=is_gm)
+        for each in inline:
+            if each.type == "image":
+                _point_picture(each, pictures)
+            elif each.type == "named_link" and each.info in named:
+                each.type, each.content = "html_inline", f'<a href="{named[each.info]}">{html.escape(each.content)}</a>'
+            elif each.type == "named_link":
+                each.type = "text"
+    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _point_links(tokens: list["Token"], *, is_gm: bool) -> None:
+    """Any other link is left as its words. The address of a GM's page would count the records."""
+    opened: list[Token] = []
+    for token in tokens:
+        if token.type == "link_close":
+            token.hidden = opened.pop().hidden
+        elif token.type == "link_open":
+            opened.append(token)
+            href = str(token.attrs["href"])
+            token.hidden = not (_OUTSIDE.match(href) or (is_gm and _INSIDE.match(href)))
+            token.attrSet("rel", "noopener noreferrer")
+
+
+def _point_picture(token: "Token", pictures: str) -> None:
+    """One from anywhere else is left as its description."""
+    if found := Note.PICTURE.fullmatch(str(token.attrs["src"])):
+        token.attrSet("src", pictures.replace("UID", found[1]))
+    else:
+        token.type, token.content = "text", _without_names(token.content)
+
+
+def _without_names(text: str) -> str:
+    """The name behind a link's words may be a secret."""
+    return LINK.sub(lambda found: found[2] or found[1], text)
+
+
+def plain_text(text: str) -> str:
+    """What a reader sees of it, on one line."""
+    return " ".join(html.unescape(strip_tags(_rendered(text, (), "", False))).split())
+
+
+def for_export(text: str) -> str:
+    """As a quotation that is safe in any other Markdown viewer. Pictures stay in the campaign."""
+    text = re.sub(r"!\[([^\[\]]*)\]\([^()]*\)", r"(\1)", _without_names(text))
+    text = re.sub(r"(?<!!)\[([^\[\]]*)\]\(/[^()]*\)", r"\1", text)
+    # Entities, since a backslash of the writer's own could undo one of ours.
+    text = re.sub(f"({_PLAIN_LINK})|[<[]", lambda found: found[1] or f"&#{ord(found[0])};", text)
+    return "\n".join(f"> {line}  " if line.strip() else ">" for line in text.splitlines())
