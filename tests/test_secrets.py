@@ -1,6 +1,7 @@
-"""Two fights that differ only in secrets must look the same to players, whatever those players do."""
+"""Two fights, or two evenings, that differ only in secrets must look the same to players, whatever those players do."""
 
 import re
+from datetime import date
 from functools import partial
 from itertools import zip_longest
 from random import Random
@@ -9,6 +10,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from tests.support.evening import Tonight, roll_check, seated, send, with_picture, write_note
 from tests.support.faces import with_portrait
 from tests.support.monkey import offered
 from tests.support.records import submit
@@ -18,12 +20,14 @@ from tracker.engine.commands.flow import NextTurn
 from tracker.engine.commands.mapping import Move
 from tracker.engine.commands.secrets import SetSecret
 from tracker.engine.faces import Face
+from tracker.models import Note
+from tracker.rulesets import GAMES
 from tracker.rulesets.beyond.rules.attack import Attack
 from tracker.rulesets.beyond.rules.overrides import SetWound
 from tracker.rulesets.flashpoint.content.parsing import read_keywords
 from tracker.rulesets.flashpoint.rules.overrides import SetHealth, SetShields
 from tracker.rulesets.flashpoint.rules.shooting import Shoot
-from tracker.services import campaigns, maps, play
+from tracker.services import campaigns, gear, handouts, maps, play
 
 
 class Beyond:
@@ -158,10 +162,80 @@ def everything_received(gm, user, game, monkeypatch, seed, variant):
     return [normalised(text) for text in received]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_players_receive_the_same_pages_fragments_and_streams(gm, user, game, monkeypatch, seed):
-    plain, secret = (everything_received(gm, user, game, monkeypatch, seed, variant) for variant in (0, 1))
+def assert_alike(plain, secret):
     for one, other in zip(plain, secret, strict=True):
         for line, its_twin in zip_longest(one.split("<"), other.split("<")):
             assert line == its_twin, f"\n{line}\n{its_twin}"
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_players_receive_the_same_pages_fragments_and_streams(gm, user, game, monkeypatch, seed):
+    plain, secret = (everything_received(gm, user, game, monkeypatch, seed, variant) for variant in (0, 1))
+    assert_alike(plain, secret)
     assert any(re.search(r"Hero</span> (shoots|strikes|assaults|blazes|throws)", text) for text in plain)
+
+
+def all_of_an_evening(gm, user, variant):
+    """Juno's phone, a watcher's and the display. Kade's player is in on some of what differs."""
+    campaign = campaigns.create_campaign(user, "Same", GAMES["beyond"], with_library=True)
+    juno, kade = (make_character(campaign, name, attributes={"mind": 2}) for name in ("Juno", "Kade"))
+    hers, his, watcher, display, tonight = seated(juno), seated(kade), Phone(campaign), Client(), Tonight(gm, campaign)
+    pk, token, received = campaign.pk, campaign.display_token, []
+
+    def receive():
+        received.append(pushed_by(display, reverse("table-stream", args=[token])))
+        for phone in (hers, watcher):
+            received.extend([phone.pushed, pushed_by(phone.client, reverse("seat-news", args=[pk]))])
+
+    # Both numbers are passed, so that the open facts agree.
+    tonight.ask(juno, number=[4, 11][variant], secret="on", what="sneak past")
+    receive()
+    roll_check(hers, juno, "55")
+    receive()
+    secret = with_picture(campaign, title="The traitor", text="It is Voss") if variant else None
+    if secret:
+        make_character(campaign, "Voss", "named")
+        prepare(gm, campaign, ("Voss", "b"), name="The ambush")
+        submit(gm, "weapon-new", pk, name="Traitor’s knife")
+        handouts.show_to(secret, [his.seat])
+        write_note(campaign, "Plans", "The traitor strikes", date=date(2020, 1, 1))
+        submit(gm, "character-edit", juno.pk, notes="She suspects the traitor")
+        submit(his.client, "seat-character", pk, kade.pk, player_notes="I am the traitor")
+        gear.add(campaign, None, str(kade.pk), "Traitor’s badge", 1)
+        tonight.ask(kade, what="hide the traitor’s badge")
+        # More than a log shows, in case they could push an open line off its end.
+        for screen in [tonight, his] * 16:
+            send(screen, "roll", formula="d20 + 77", secret="on")
+        assert "It is Voss" in his.page.text
+    handouts.show_to_all(
+        write_note(campaign, "The dock", f"[[{['Nobody', 'Voss'][variant]}|A stranger]] and [[The ambush]]")
+    )
+    receive()
+    gm.post(reverse("previously", args=[pk]))
+    receive()
+    uid = Note.PICTURE.findall(secret.text)[0] if secret else "note-000000000000"
+    pages = [
+        *(
+            reverse(f"seat{end}", args=[pk])
+            for end in ("", "-record", "-previously", "-gear", "-whole-record", "-change")
+        ),
+        *(
+            reverse("seat-search", args=[pk], query={"q": q})
+            for q in ("traitor", "voss", "ambush", "77", "11", "a", "sneak")
+        ),
+        reverse("seat-character", args=[pk, juno.pk]),
+        reverse("seat-note", args=[pk, secret.slug if secret else "000000000000"]),
+        reverse("seat-note-picture", args=[pk, uid]),
+        reverse("table-note-picture", args=[token, uid]),
+    ]
+    received += [phone.client.get(page).text for phone in (hers, watcher) for page in pages]
+    # The keys of the two player characters, which are open.
+    keys = re.compile(rf'(characters/|value="|id="gear-)({juno.pk}|{kade.pk})\b')
+    return [keys.sub(r"\1", normalised(text)) for text in received]
+
+
+def test_secret_numbers_private_handouts_and_searches_give_nothing_away(gm, user):
+    plain, secret = (all_of_an_evening(gm, user, variant) for variant in (0, 1))
+    assert_alike(plain, secret)
+    for words in ("against a secret number", "sneak past (Mind)", "A stranger"):
+        assert any(words in text for text in plain)

@@ -28,8 +28,10 @@ function fitHandout() {
   const handout = document.querySelector(".handout");
   for (let fit = 1; handout && fit > 0.4; fit -= 0.04) {
     handout.style.setProperty("--fit", fit);
-    handout.classList.toggle("long", fit < 0.66);
-    if (handout.scrollHeight <= handout.clientHeight) break;
+    for (const inColumns of [false, fit < 0.85]) {
+      handout.classList.toggle("long", inColumns);
+      if (handout.scrollHeight <= handout.clientHeight) return;
+    }
   }
 }
 document.addEventListener("drawn", fitHandout);

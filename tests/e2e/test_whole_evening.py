@@ -31,6 +31,7 @@ def section(gm, name):
 
 
 def seen(page, name):
+    page.wait_for_load_state()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
     if folder := os.environ.get("ROUNDKEEPER_SCREENSHOTS"):
         page.screenshot(path=Path(folder, f"evening-{name}.png"), animations="disabled")
@@ -118,7 +119,7 @@ def test_two_phones_play_a_whole_evening(own_room, tmp_path, audit):
     # A fight: two raiders, and a hostage between them.
     link(gm, "New encounter").click()
     fill(gm, name="Hold 4")
-    gm.get_by_label("Raider: Opposition", exact=True).fill("2")
+    gm.get_by_label("Raider: Foes", exact=True).fill("2")
     button(gm, "Prepare the fight").click()
     wait_until_live(gm)
     button(gm, "Add", exact=True).click()
@@ -194,6 +195,7 @@ def test_two_phones_play_a_whole_evening(own_room, tmp_path, audit):
     section(gm, "Journal")
     seen(gm, "journal")
     link(juno, "Journal").tap()
+    expect(juno.get_by_role("list", name="Journal")).to_contain_text("The hostage lives, just.")
     seen(juno, "phone-journal")
     for reader in (gm, juno):
         link(reader, "Previously").click()

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.evening import Tonight
 from tests.support.screens import Phone, make_character, prepare
 from tracker.live.hub import hub
 from tracker.services import play
@@ -37,3 +38,19 @@ def quiet_match(gm, flashpoint, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(play, "roll_die", lambda sides: next(rolls, 6))
         return prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan Brawler", "b", 2)).start()
+
+
+@pytest.fixture
+def juno(beyond):
+    careers = [{"name": "Medic", "rating": 1}]
+    return make_character(beyond, "Juno", weapons=["Stun grenade"], attributes={"mind": 2}, careers=careers, ranged=4)
+
+
+@pytest.fixture
+def kade(beyond):
+    return make_character(beyond, "Kade")
+
+
+@pytest.fixture
+def tonight(gm, beyond):
+    return Tonight(gm, beyond)

@@ -3,23 +3,25 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
+from tests.support.evening import with_picture
 from tests.support.faces import with_portrait
-from tests.support.screens import Phone, prepare
+from tests.support.screens import Phone, make_character, prepare
 from tracker.engine.commands.flow import End
-from tracker.models import User
-from tracker.services import install, maps
+from tracker.models import Note, User
+from tracker.services import campaigns, handouts, install, maps
 from tracker.web.urls import urlpatterns
 
 GM, ANY_GM, SEATED, OWNER, EVERYONE = "its GM", "any GM", "any seat", "the model's seat", "whoever has the address"
 AT_THE_TABLE = "its GM or any seat"
 WHO_REACHES = {
     EVERYONE: """home health sign-in invitation gm-link join help help-page manifest
-        table table-stream table-terrain table-picture table-face join-code""",
+        table table-stream table-terrain table-picture table-face table-note-picture join-code make-character""",
     ANY_GM: "try campaign-new campaign-import account backup",
     SEATED: """seat seat-change seat-stream seat-act seat-screen seat-terrain seat-picture seat-record seat-recap
-        seat-news seat-dismiss seat-card seat-face seat-typing seat-ping""",
+        seat-news seat-dismiss seat-card seat-face seat-typing seat-ping
+        seat-character-new seat-gear seat-previously seat-search seat-whole-record seat-put-away""",
     AT_THE_TABLE: "odds rules",
-    OWNER: "seat-pick-up",
+    OWNER: "seat-pick-up seat-character seat-note seat-note-picture",
     GM: """campaign campaign-edit campaign-duplicate campaign-archive invite seats seat-decide campaign-news
         as-player as-player-stream as-player-terrain as-player-picture as-player-card as-player-face
         campaign-face fight-face fight-typing quick-foe effect-several-new tablet join-code-switch
@@ -32,8 +34,13 @@ WHO_REACHES = {
         combatant-edit effect-new pick-up fight-end report recap forecast gms
         campaign-delete character-delete weapon-delete encounter-delete
         journal note-new note-edit statistics cards character
-        transfer campaign-export characters-csv weapons-csv statistics-csv""",
+        transfer campaign-export characters-csv weapons-csv statistics-csv
+        tonight tonight-act tonight-stream countdown-new character-history character-decide gear
+        note note-picture as-player-note-picture handout-down previously search whole-record""",
 }
+# Only a role-playing game has these, so they are tried on one.
+ROLE_PLAYING = {"tonight", "tonight-act", "tonight-stream", "gear", "seat-gear"}
+ROLE_PLAYING |= {"seat-character", "seat-character-new", "make-character"}
 HOSTED_ONLY = {"sign-in", "account", "gms"}
 VISITORS = {
     "the GM": [ANY_GM, GM, AT_THE_TABLE],
@@ -52,19 +59,24 @@ def named(*audiences):
 
 @pytest.mark.parametrize("hosted", [False, True], ids=["laptop", "hosted"])
 @pytest.mark.parametrize("visitor", VISITORS)
-def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoint, visitor, hosted, settings):
+def test_every_route_is_reached_by_exactly_those_it_is_for(gm, user, beyond, flashpoint, visitor, hosted, settings):
     settings.HOSTED = hosted
     assert {pattern.name for pattern in urlpatterns} == named(*WHO_REACHES), "Say here who may reach the new route."
     portrait = with_portrait(flashpoint, "Spartan MK VII")
     ended = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b")).start()
     ended.do(End())
-    note = flashpoint.journal.create()
+    note, shared = (with_picture(flashpoint, shared=is_shared) for is_shared in (False, True))
     kept = maps.keep(flashpoint, "Kept", flashpoint.game.blank_map)
     screen = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b")).start()
     maps.set_map(screen.encounter, flashpoint.game.blank_map, "map", picture=b"webp")
     blue, red = Phone(flashpoint, side="a"), Phone(flashpoint, side="b")
+    handouts.show_to(note, [blue.seat])
+    heroes = [make_character(beyond, name) for name in ("Ash", "Birch")]
+    for phone, hero in zip((blue, red), heroes, strict=True):
+        phone.client.post(reverse("join", args=[beyond.player_token]), {"character": hero.pk})
+    third = campaigns.create_campaign(user, "Third", beyond.game, with_library=False)
     clients = {"the GM": gm, "a seated player": blue.client, "the other side's player": red.client}
-    client = clients.get(visitor) or (Phone(beyond).client if "player" in visitor else Client(REMOTE_ADDR="127.0.0.1"))
+    client = clients.get(visitor) or (Phone(third).client if "player" in visitor else Client(REMOTE_ADDR="127.0.0.1"))
     if visitor == "another GM":
         client.force_login(User.objects.create(username="other"))
     if visitor == "the display":
@@ -83,12 +95,18 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoin
             "map_id": kept.pk,
             "slug": ended.encounter.summary.slug,
             "seat_id": blue.seat.pk,
+            "character_id": heroes[0].pk,
         }
         values |= {"key": secret, "token": secret}
+        if pattern.name in ROLE_PLAYING:
+            values |= {"pk": beyond.pk, "token": beyond.player_token if secret == flashpoint.player_token else secret}
+        if "note" in pattern.name:
+            its_note = note if pattern.name.startswith("seat") else shared
+            values |= {"slug": note.slug, "uid": Note.PICTURE.findall(its_note.text)[0]}
         url = reverse(pattern.name, kwargs={name: values[name] for name in pattern.pattern.converters})
         # Each visit is rolled back, so that archiving or replacing a link cannot spoil the next.
         with transaction.atomic():
-            statuses = {client.get(url).status_code, client.post(url, {"cancel": "1"}).status_code}
+            statuses = {client.get(url).status_code, client.post(f"{url}?up_to=1", {"cancel": "1"}).status_code}
             transaction.set_rollback(True)
         return bool(statuses - {404, 405})
 
@@ -106,8 +124,9 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, beyond, flashpoin
             "table-terrain",
             "table-picture",
             "table-face",
+            "table-note-picture",
         }
-        assert reached_with(flashpoint.player_token) - its_own == {"join"}
+        assert reached_with(flashpoint.player_token) - its_own == {"join", "make-character"}
 
 
 def test_the_gm_link_becomes_a_cookie_and_leaves_the_address(db, client):

@@ -19,6 +19,7 @@ from tests.support.markup import Markup
 from tests.support.screens import Phone, make_character, prepare
 from tests.support.server import ROOT
 from tracker.models import Campaign
+from tracker.models.sheets import SheetValues
 from tracker.rulesets.beyond.rules.sheets import CONDITION, Condition, Wound
 from tracker.services import accounts, archives, backups, campaigns, forecasts, maps, roster
 from tracker.web.urls import urlpatterns
@@ -100,6 +101,15 @@ FORMS = {
     "join": Does({"watch": 1}, by="stranger"),
     "seat-change": Does({"watch": 1, "name": "Ana"}, by="phone", of="match"),
     "seat-pick-up": Does(by="phone", of="match"),
+    "countdown-new": Does({"name": "The hold vents"}),
+    "make-character": Does({"name": "Bo"}, by="stranger"),
+    "seat-character-new": Does({"name": "Bo"}, by="player"),
+    "seat-character": Edits({"melee": "4"}, rival={"melee": "5"}, other={"player_notes": "Two\r\nlines"}, by="player"),
+    "character-history": Does({"change": lambda world: world.characters.changes.get().pk}),
+    "note": Does({"do": "all"}),
+    "previously": Does(),
+    "gear": Does({"name": "Rope", "do": "add"}),
+    "seat-gear": Does({"name": "Rope", "do": "add"}, by="player"),
     "seats": Edits(
         {"side": lambda world: f"b {world.match_slug}"},
         rival={"side": ""},
@@ -108,17 +118,19 @@ FORMS = {
     ),
 }
 # Each request carries an id for its `Receipt`, and the turn or the step that it relies on.
-LIVE = "fight-act fight-screen seat-act seat-screen"
+LIVE = "fight-act fight-screen seat-act seat-screen tonight-act"
 # One press with no form, which leaves things the same however often it comes.
 SETTLING = "fight-show seat-decide seat-dismiss gm-link fight-typing seat-typing"
-SETTLING += " fight-ping seat-ping display-follows explore-on"
+SETTLING += " fight-ping seat-ping display-follows explore-on character-decide handout-down seat-put-away"
 ONLY_READ = """home health campaign maps rules characters templates weapons encounters journal statistics cards odds
     backup campaign-export characters-csv weapons-csv statistics-csv
     fight fight-stream fight-history fight-terrain fight-picture report recap
     as-player as-player-stream as-player-terrain as-player-picture table table-stream table-terrain table-picture
     seat seat-stream seat-terrain seat-picture seat-record seat-recap seat-news campaign-news
     help help-page manifest join-code tablet seat-card as-player-card
-    campaign-face as-player-face fight-face seat-face table-face"""
+    campaign-face as-player-face fight-face seat-face table-face
+    tonight tonight-stream search whole-record seat-search seat-whole-record seat-previously seat-note
+    note-picture seat-note-picture table-note-picture as-player-note-picture"""
 PATTERNS = {pattern.name: pattern.pattern for pattern in urlpatterns}
 
 
@@ -131,6 +143,7 @@ def world(gm, user, beyond, flashpoint, hosted, monkeypatch):
     user.save()
     gm.force_login(user)
     vesna = make_character(beyond, "Vesna")
+    roster.save_values(vesna, SheetValues.of(vesna).with_values({"sheet.ranged": 1}), "The GM")
     beyond.characters.filter(pk=vesna.pk).update(condition=CONDITION.dump(Condition(wound=Wound.WOUNDED)))
     screen = prepare(gm, beyond, ("Vesna", "a"), ("Raider", "b")).start()
     match = prepare(gm, flashpoint, ("Spartan MK VII", "a"), ("Spartan CQB", "b")).start()
@@ -144,6 +157,7 @@ def world(gm, user, beyond, flashpoint, hosted, monkeypatch):
         gm=gm,
         stranger=Client(),
         phone=Phone(flashpoint, side="a").client,
+        player=Phone(beyond, character=vesna.pk).client,
         campaign=beyond,
         characters=vesna,
         weapons=beyond.weapons.filter(carriers=None).first(),
@@ -155,7 +169,7 @@ def world(gm, user, beyond, flashpoint, hosted, monkeypatch):
         match_slug=match.encounter.slug,
         who={"encounters": screen["Vesna"].id, "play": match["B1"].id},
         tokens={"invitation": accounts.invite().split("/")[-2], "join": beyond.player_token},
-        note=beyond.journal.create(),
+        note=beyond.journal.create(shared=True),
         archive=lambda: BytesIO(archive.getvalue()),
         started=started,
     )
@@ -170,6 +184,7 @@ def address(world, route, of=""):
         "note_id": world.note.pk,
         "map_id": world.kept.pk,
         "game": "beyond",
+        "character_id": world.characters.pk,
     }
     return reverse(route, kwargs={name: values[name] for name in PATTERNS[route].converters})
 
@@ -226,7 +241,7 @@ def test_a_stale_form_is_merged_and_a_clash_is_asked_about(world):
     def check(route):
         case, untouched, stale = FORMS[route], opened(world, route), opened(world, route)
         if not isinstance(case, Edits):
-            starts_blank = route.endswith("-new") or route == "character"
+            starts_blank = route.endswith("-new") or route in ("character", "make-character")
             assert starts_blank or "opened" not in stale.values, "It shows what is stored, so list it as `Edits`."
             return
         assert "opened" in stale.values, "Its form needs {% once forms %}."

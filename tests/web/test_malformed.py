@@ -12,7 +12,7 @@ from tests.support.markup import form_values
 from tests.support.monkey import play_one
 from tests.support.posting import fields_for
 from tests.support.screens import GmScreen, Phone
-from tracker.services import campaigns, forecasts, maps
+from tracker.services import campaigns, evening, forecasts, maps
 from tracker.web.urls import urlpatterns
 
 ODD = [
@@ -75,11 +75,13 @@ def test_forms(gm, table, hosted):
         "uid": "u",
         "name": "manual",
         "seat_id": phone.seat.pk,
+        "character_id": min(phone.seat.character_ids, default=1),
     }
     values |= {"note_id": campaign.journal.create().pk, "token": campaign.player_token}
     values["map_id"] = maps.keep(campaign, "Kept", campaign.game.blank_map).pk
     unlisted = [
         *("tiles", "tile", "as", "column", "row"),
+        *("day", "do", "to", "change", "up_to", "showing", "player", "make"),
         "q",
         "page",
         "only",
@@ -109,6 +111,28 @@ def test_forms(gm, table, hosted):
             rolled_back(lambda: (client.post if posting else client.get)(url, sound | changes))  # noqa: B023
 
         send()
+
+
+def test_dice_and_checks(table):
+    gm_screen, phone = table
+    hero = str(min(phone.seat.character_ids, default=0))
+    sound = {"with.using": "mind", "with.number": "8", "with.who": hero, "with.formula": "2d6"}
+    gm_screen.post({"do": "ask", **sound})
+    uids = st.sampled_from(["", *gm_screen.encounter.campaign.checks.values_list("uid", flat=True)])
+    names = "using number other shift what who secret formula quick career chip:trait-0"
+    fields = st.sampled_from(["typed", "successes", "action", *(f"with.{name}" for name in names.split())])
+
+    @settings(max_examples=200)
+    @given(
+        st.sampled_from([gm_screen, phone]),
+        st.sampled_from(evening.REQUESTS),
+        uids,
+        st.dictionaries(fields, TEXT, max_size=2),
+    )
+    def send(screen, do, action, odd):
+        rolled_back(lambda: screen.client.post(screen.url, {"do": do, "action": action, **sound, **odd}))
+
+    send()
 
 
 def test_commands_and_drafts(table):

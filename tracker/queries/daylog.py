@@ -3,19 +3,21 @@
 import json
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import timedelta
 from functools import lru_cache
 from heapq import merge
-from itertools import islice
+from itertools import islice, takewhile
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from tracker.engine.story import Event
+from tracker.engine.story import Event, Story
 from tracker.models import Campaign, Encounter, LogEntry, Seat
 from tracker.models.evening import EVENING, OWN, addressed_to
 from tracker.queries.log import RECENT_ENTRIES, Log, Logged, LogLine
 
 NO_LOG = Log((), None)
+AT_ONCE = timedelta(minutes=1)
 
 
 class DayLogged(Logged):
@@ -75,5 +77,15 @@ def with_the_day(
     entries = tuple(
         islice(merge(lines, log.entries, key=lambda each: each.created or since, reverse=True), RECENT_ENTRIES)
     )
-    story = lines[0].lines[0].story if entries[0] is lines[0] else None
-    return replace(log, entries=entries, aside=story if story and story.rolls else None)
+    return replace(log, entries=entries, aside=_last_roll(entries))
+
+
+def _last_roll(entries: tuple[Logged, ...]) -> Story | None:
+    """If the newest line is one. Of several made at once, as when everyone is asked, a player is shown their own."""
+    newest = entries[0].created or timezone.now()
+    together = takewhile(
+        lambda e: isinstance(e, DayLogged) and (e.created or newest) > newest - AT_ONCE and e.lines[0].story.rolls,
+        entries,
+    )
+    first = min(together, key=lambda each: not each.own, default=None)
+    return first.lines[0].story if first else None

@@ -1,11 +1,16 @@
 """What the table display shows besides the board."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from tracker.controls.parts import Field
 from tracker.engine.visibility import PLAYERS
+from tracker.models import Campaign
+from tracker.models.party import party_of
 from tracker.queries.board import Board, OrderRow
+from tracker.queries.faces import Token
 from tracker.queries.players import PlayerScreen, displayed, player_screen
+from tracker.queries.record_faces import RecordFaces
 from tracker.queries.rolling import RollInView, roll_in_view
 from tracker.queries.table import Table
 
@@ -26,6 +31,8 @@ class Display:
     join_query: str | None = None
     # It closes in on whoever acts, rather than showing all that is explored.
     follows: bool = False
+    # Between fights, in place of the rows. Each token's badge is its name.
+    party: tuple[Token, ...] = ()
 
 
 def display_of(table: Table, opened: int | None) -> Display:
@@ -33,6 +40,8 @@ def display_of(table: Table, opened: int | None) -> Display:
     join_query = (
         (f"?fight={screen.fight}" if opened and screen.fight else "") if table.campaign.shows_join_code else None
     )
+    if screen.has_moved_on:
+        return Display(screen=screen, join_query=join_query, party=tuple(_party(table.campaign)))
     if screen.board is None or encounter is None:
         return Display(screen=screen, join_query=join_query)
     rows, fight = rows_in_view(screen.board), table.view(encounter, PLAYERS).fight
@@ -48,6 +57,12 @@ def display_of(table: Table, opened: int | None) -> Display:
         rolling=roll_in_view(encounter),
         join_query=join_query,
     )
+
+
+def _party(campaign: Campaign) -> Iterator[Token]:
+    for each in party_of(campaign)[: MOST_ROWS // 2]:
+        token = RecordFaces(campaign).of_record(each.name, each.kind, each.face)
+        yield replace(token, portrait=each.portrait and f"face/{each.portrait}/")
 
 
 def rows_in_view(board: Board) -> list[OrderRow]:

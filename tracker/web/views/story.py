@@ -24,7 +24,8 @@ def previously(request: HttpRequest, pk: int, for_seat: bool = False) -> HttpRes
     reader = access.reader(request, pk, for_seat=for_seat)
     campaign, days = reader.campaign, story.days_of_play(reader.campaign)
     try:
-        day = date.fromisoformat(request.GET["day"]) if "day" in request.GET else story.last_day(campaign, days)
+        named = request.POST.get("day") or request.GET.get("day")
+        day = date.fromisoformat(named) if named else story.last_day(campaign, days)
     except ValueError as error:
         raise Http404 from error
     parts = story.parts_of(campaign, day, days)

@@ -73,7 +73,7 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
                 tuple(Stat(name, str(value)) for name, value in abilities.items()),
                 tuple(Stat(each.name, str(sheet.attributes.get(each.key, 0))) for each in settings.attributes),
             ),
-            weapon_heads=("Uses", "Bands"),
+            weapon_heads=("With", "Bands"),
             weapons=tuple(
                 WeaponRow(
                     weapon.title,
