@@ -230,7 +230,7 @@ def all_of_an_evening(gm, user, variant):
     ]
     received += [phone.client.get(page).text for phone in (hers, watcher) for page in pages]
     # The keys of the two player characters, which are open.
-    keys = re.compile(rf'(characters/|value="|id="gear-)({juno.pk}|{kade.pk})\b')
+    keys = re.compile(rf'(value="|id="gear-)({juno.pk}|{kade.pk})\b')
     return [keys.sub(r"\1", normalised(text)) for text in received]
 
 

@@ -84,8 +84,8 @@ def test_players_get_the_same_whatever_a_secret_field_holds(fight, secrecy, kept
 def test_what_is_the_gms_alone_is_kept_even_from_the_owner(fight):
     own = replace(fight.combatants[0], note="A traitor")
     whole = replace(fight.with_combatant(own), records_kept=("x",), just_ended=(("x", None),), offstage=(own,))
-    whole = replace(whole, confidants=(own.id,), rolls_revealed=("x",))
+    whole = replace(whole, confidants=(own.id,), rolls_revealed=("x",), secret_countdowns=("x",), spoils=("x",))
     seen = Viewer(gm=False, own=frozenset({own.id})).redact(whole)
     assert seen.find(own.id).note == ""
     secret = [f for f in fields(seen) if secrecy_of(type(seen))[f.name] is not Secrecy.PUBLIC]
-    assert [getattr(seen, f.name) for f in secret] == [()] * 6
+    assert [getattr(seen, f.name) for f in secret] == [()] * 8

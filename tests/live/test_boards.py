@@ -34,7 +34,18 @@ def test_a_turn_sends_the_rows_and_tokens_that_changed_and_no_more(screen):
 
 def test_a_page_whose_board_is_not_known_gets_all_of_it(screen):
     screen.post({"showing": "0123456789abcdef"})
-    assert placed(screen.board.html) == ["top", "order", "inbox", "log", "notes", "map-head", "map-pieces"]
+    assert placed(screen.board.html) == [
+        "top",
+        "order",
+        "inbox",
+        "log",
+        "plans",
+        "map-head",
+        "map-pieces",
+        "ask",
+        "checks",
+        "handouts",
+    ]
 
 
 def test_rows_that_change_places_are_sent_with_their_list(screen):

@@ -114,7 +114,7 @@ def test_the_join_page_marks_who_is_taken_and_one_tap_takes_nobody(beyond, skirm
     assert "Ana plays Vesna" in Markup(asked.text).text
     assert "Your turn" in vesna.page.text
     online.add(vesna.seat.pk)
-    assert "Vesna Taken by Ana Just" in Markup(other.get(url).text).text
+    assert "Vesna Taken by Ana Make" in Markup(other.get(url).text).text
     online.clear()
     assert other.post(url, form_values(asked)).status_code == 302
     assert "Your turn" not in vesna.page.text

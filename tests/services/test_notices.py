@@ -203,7 +203,7 @@ def test_a_phone_says_when_it_can_only_watch_and_when_its_character_is_hidden(gm
         False,
     )
     skirmish.do(Hide(who=skirmish["Vesna"].id, hidden=True))
-    assert vesna.page.text.partition("Read your sheet")[0].count("Hidden") == 1
+    assert vesna.page.text.partition("Measure")[0].count("Hidden") == 1
 
 
 def test_a_model_whose_shot_is_not_laid_out_is_not_said_to_be_done(gm, flashpoint):

@@ -208,7 +208,7 @@ def test_a_secret_defense_gives_dice_and_a_result_but_no_margin_or_odds_until_on
     vesna.do(attack(skirmish), typed="66")
     seen = vesna.board.text + vesna.panel.text
     assert "66 + 4 = 16" in seen
-    assert not [secret for secret in ("vs 9", "strong success", "%") if secret in seen]
+    assert not [secret for secret in ("vs 9", "strong success", "%") if secret in seen.replace(" d% ", "")]
     vesna.exchange(order_of(vesna.panel, "Undo"))
     skirmish.do(SetSecret(who=skirmish["Raider 1"].id, what="numbers", on=False))
     vesna.exchange()

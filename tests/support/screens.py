@@ -176,4 +176,4 @@ def prepare(client, campaign, *picks, name="Skirmish"):
 def normalised(text):
     """Random ids, hashes of them, database keys and the CSRF token are all that may differ."""
     text = re.sub(r"\b\w{64}\b|\b[0-9a-f]{16}\b|(?<![0-9a-f])(?:[0-9a-f]{12})+|/table/[\w-]+", "id", text)
-    return re.sub(r"(/play/|/odds/|/campaigns/|\bw)\d+", r"\1", text)
+    return re.sub(r"(/play/|/odds/|/campaigns/|/characters/|\bw)\d+", r"\1", text)

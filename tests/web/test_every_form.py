@@ -105,7 +105,7 @@ FORMS = {
     "make-character": Does({"name": "Bo"}, by="stranger"),
     "seat-character-new": Does({"name": "Bo"}, by="player"),
     "seat-character": Edits({"melee": "4"}, rival={"melee": "5"}, other={"player_notes": "Two\r\nlines"}, by="player"),
-    "character-history": Does({"change": lambda world: world.characters.changes.get().pk}),
+    "character-history": Does({"change": lambda world: world.characters.changes.first().pk}),
     "note": Does({"do": "all"}),
     "previously": Does(),
     "gear": Does({"name": "Rope", "do": "add"}),

@@ -117,4 +117,4 @@ def test_hidden_steps_do_not_push_lines_out_of_the_players_log(gm, beyond, vesna
 def test_the_join_page_offers_player_characters_only(beyond, vesna, client):
     make_character(beyond, "The traitor", kind="named")
     text = Markup(client.get(reverse("join", args=[beyond.player_token])).text).text
-    assert text.endswith("Who are you playing? Vesna Taken, not connected Just watch")
+    assert text.endswith("Who are you playing? Vesna Taken, not connected Make my character Just watch")

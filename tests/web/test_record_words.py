@@ -81,7 +81,10 @@ def test_a_seat_reads_the_rules_with_nothing_of_the_gms(gm, beyond, flashpoint, 
     assert beyond.game.rulebook(beyond.read_settings()).chapters[0].clauses[0].text in page.text
     assert "twist" not in page.html
     links = {e["href"] for e in page.elements if e["tag"] == "a" and not e["href"].startswith("#")}
-    own = {reverse(route, args=[beyond.pk]) for route in ("seat", "seat-record", "odds", "rules")}
+    own = {
+        reverse(route, args=[beyond.pk])
+        for route in ("seat", "seat-record", "seat-gear", "seat-search", "odds", "rules")
+    }
     assert links == own | {reverse("home"), reverse("help-page", args=["players"])}
     assert reverse("campaign-edit", args=[beyond.pk]) in gm.get(url).text
     assert [other.get(url).status_code for other in (client, Phone(flashpoint).client)] == [404, 404]

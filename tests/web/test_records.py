@@ -21,7 +21,7 @@ def text_of(client, route, *args, **query):
     return Markup(client.get(reverse(route, args=args), query).text).text
 
 
-@pytest.mark.parametrize(("key", "weapons", "templates"), [("beyond", 12, 6), ("flashpoint", 38, 10)])
+@pytest.mark.parametrize(("key", "weapons", "templates"), [("beyond", 13, 6), ("flashpoint", 38, 10)])
 def test_a_campaign_can_start_with_its_library_or_without(gm, key, weapons, templates):
     post(gm, "campaign-new", name="Stocked", game=key)
     post(gm, "campaign-new", name="Bare", game=key, library=[])
@@ -100,7 +100,7 @@ def test_a_duplicated_campaign_has_its_own_weapons_and_links(gm, beyond):
     gm.post(reverse("campaign-duplicate", args=[beyond.pk]))
     copy = Campaign.objects.get(name="Drift (copy)")
     assert {weapon.campaign for weapon in copy.characters.get(name="Raider").weapons.all()} == {copy}
-    assert (beyond.weapons.count(), copy.weapons.count()) == (12, 12)
+    assert (beyond.weapons.count(), copy.weapons.count()) == (13, 13)
     assert copy.player_token != beyond.player_token
 
 

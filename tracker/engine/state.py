@@ -91,10 +91,10 @@ class Effect:
 
 @dataclass(frozen=True, kw_only=True)
 class Countdown:
-    id: str
-    name: str
+    id: Public[str]
+    name: Public[str]
     # It runs out as this round starts.
-    due: int
+    due: Public[int]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -210,6 +210,9 @@ CHANGED = {
     "dying_clock": 5,
     "zero_g_careers": ["Marine"],
     "bands": (2, 4, 8, 16),
+    "blast_cover": 1,
+    "chips": [{"name": "Smoke", "shift": -1}],
+    "conditions": [{"name": "Dazzled", "shift": -1}],
 }
 
 
@@ -218,7 +221,8 @@ def test_every_setting_shows_on_the_rules_page_as_our_ruling(setting):
     def clauses(**changed):
         return {c for chapter in duel().game.rulebook(Settings(**changed)).chapters for c in chapter.clauses}
 
-    assert "setting" in {clause.standing for clause in clauses(**{setting: CHANGED[setting]}) - clauses()}
+    standing = "house" if setting in ("chips", "conditions") else "setting"
+    assert standing in {clause.standing for clause in clauses(**{setting: CHANGED[setting]}) - clauses()}
 
 
 @pytest.mark.parametrize("setting", sorted(set(CHANGED) - {"stunned_clears", "run_keeps_action", "dying_clock"}))
