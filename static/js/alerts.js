@@ -21,7 +21,7 @@ function alertOnce() {
   const [alert, ...more] = alerts.filter((each) => each && !past.includes(each));
   if (!alert) return;
   sessionStorage.setItem("alerts", JSON.stringify([...past, alert, ...more].slice(-REMEMBERED)));
-  document.dispatchEvent(new Event("called"));
+  document.dispatchEvent(new CustomEvent("called", { detail: [alert, ...more] }));
   // Browsers refuse, with an error, to vibrate before the first tap.
   if (navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.(alert.startsWith("next") ? 100 : [150, 80, 150]);
   beep();

@@ -8,7 +8,9 @@ wireAlerts();
 listen({
   async onBoard(html, stamp) {
     place.dataset.stamp = stamp;
+    const before = document.getElementById("news").dataset.gear;
     await htmx.swap({ text: html, sourceElement: place, target: place, swap: "none" });
+    if (before && before !== document.getElementById("news").dataset.gear) document.body.dispatchEvent(new Event("gear-changed"));
     document.dispatchEvent(new Event("drawn"));
   },
 });

@@ -20,3 +20,13 @@ document.addEventListener("input", ({ target }) => {
     if (other !== target && other.dataset.group === target.dataset.group) other.checked = false;
   }
 });
+
+// A notice can call someone away in the middle of a form.
+let isTypedIn = false;
+document.addEventListener("input", ({ target }) => (isTypedIn ||= Boolean(target.closest("form:has(.form-end)"))));
+document.addEventListener("click", (event) => {
+  if (isTypedIn && event.target.closest(".news a") && !confirm("What you have typed here is not saved. Leave it?")) event.preventDefault();
+});
+
+// On a phone, the field that was refused can be screens away.
+if (!document.querySelector(".clashes")) document.querySelector(".is-invalid")?.scrollIntoView({ block: "center" });

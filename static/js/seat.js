@@ -40,7 +40,11 @@ wireFolds();
 
 // What calls for them, and the verdict, are at the top.
 let wasOver;
-document.addEventListener("called", () => scrollTo(0, 0));
+document.addEventListener("called", ({ detail }) => {
+  // The dice and the map need the room that a handout would take.
+  if (["log", "map"].includes(document.body.dataset.tab) && detail.some((each) => each.startsWith("handout"))) showTab("order");
+  scrollTo(0, 0);
+});
 document.addEventListener("drawn", () => {
   const isOver = document.getElementById("mine").hasAttribute("data-between-fights");
   if (isOver && wasOver === false) scrollTo(0, 0);

@@ -1,4 +1,5 @@
 import { watch } from "./board.js";
+import "./handout.js";
 import { numbers } from "./map-grid.js";
 import { closeInOn, svg, wireMapView, zoom } from "./map-view.js";
 
@@ -22,22 +23,6 @@ function followAction() {
   // A ping has the view for as long as it shows.
   if (!svg.querySelector(".ping")) closeInOn(numbers(followed.dataset.space), svg.clientHeight / ROWS_SHOWN);
 }
-
-// Nobody can scroll a table display, so a handout shrinks until it fits.
-function fitHandout() {
-  const handout = document.querySelector(".handout");
-  for (let fit = 1; handout && fit > 0.4; fit -= 0.04) {
-    handout.style.setProperty("--fit", fit);
-    for (const inColumns of [false, fit < 0.85]) {
-      handout.classList.toggle("long", inColumns);
-      if (handout.scrollHeight <= handout.clientHeight) return;
-    }
-  }
-}
-document.addEventListener("drawn", fitHandout);
-document.addEventListener("load", fitHandout, true);
-addEventListener("resize", fitHandout);
-fitHandout();
 
 // With no network there is no address for the code to hold.
 document.addEventListener("error", ({ target }) => target.closest?.(".join-code")?.remove(), true);

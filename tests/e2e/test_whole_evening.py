@@ -1,6 +1,7 @@
 """One evening from end to end, on a server of its own, since it is restarted."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -185,8 +186,12 @@ def test_two_phones_play_a_whole_evening(own_room, tmp_path, audit):
     party.get_by_text(weapon).tap()
     seen(juno, "gear")
     audit(juno, "gear")
-    button(party, "To Kade").tap()
     button(kade, "Me", exact=True).tap()
+    link(kade, "150 Credits").tap()
+    expect(kade.locator("#news")).not_to_have_attribute("data-gear", "")
+    button(party, "To Kade").tap()
+    expect(kade.get_by_role("region", name="Kade", exact=True)).to_contain_text(f"{weapon} Carried")
+    link(kade, "The table").tap()
     expect(kade.get_by_role("region", name="Kade’s sheet").get_by_role("rowheader", name=weapon)).to_be_visible()
 
     room.server.restart()
@@ -216,3 +221,26 @@ def test_two_phones_play_a_whole_evening(own_room, tmp_path, audit):
     expect(table.get_by_role("region", name="Handout")).to_contain_text("The hostage lives, just.")
     seen(table, "display-previously")
     assert room.server.manage("verify").returncode == 0
+
+
+def test_a_long_handout_turns_its_own_pages_on_the_display(room):
+    gm = room.sample("Beyond")
+    table = room.visit("Table display link", 1366, 768)
+    table.clock.install()
+    table.reload()
+    button(gm, "Notes", exact=True).click()
+    link(gm, "New note").click()
+    fill(
+        gm,
+        title="The ledger",
+        text="\n\n".join(f"Entry {number}. {'Forty crates of ore. ' * 9}" for number in range(24)),
+    )
+    button(gm, "Save and view").click()
+    seen(gm, "handout-page")
+    button(gm, "Show to players").click()
+    handout = table.get_by_role("region", name="Handout")
+    expect(handout).to_have_attribute("data-page", re.compile("Page 1 of"))
+    seen(table, "display-long")
+    pages = int(handout.get_attribute("data-page").split()[-1])
+    table.clock.fast_forward(20_000 * (pages - 1))
+    expect(handout.get_by_text("Entry 23.")).to_be_in_viewport(ratio=0.95)

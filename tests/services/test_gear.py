@@ -52,7 +52,7 @@ def test_nothing_is_taken_that_is_not_there_or_not_theirs(gm, beyond, juno, kade
     assert press(hers, beyond, item="thing:keycard", to=juno) is None
     assert "The party no longer has that" in press(his, beyond, item="thing:keycard", to=kade)
     assert "not yours" in press(his, juno, item="thing:keycard", to=kade)
-    assert "only 1 of Keycard" in press(hers, juno, item="thing:keycard", count=2, to=kade)
+    assert "Keycard: only 1" in press(hers, juno, item="thing:keycard", count=2, to=kade)
     assert "only watches" in press(Phone(beyond), beyond, do="add", name="Gold")
     assert "Only the GM refills" in press(hers, juno, do="refill", item="carried:Stun grenade")
     Campaign.objects.update(sheet_changes="approve")
@@ -111,7 +111,17 @@ def test_the_ending_stands_while_its_spoils_are_elsewhere(gm, beyond, juno, loot
     url, knife = reverse("gear", args=[beyond.pk]), "weapon0:combat knife"
     gm.post(url, {"holder": "party", "item": knife, "to": juno.pk})
     looted.exchange()
-    assert looted.press("undo").endswith("handed back. The party has only 1 of Combat knife left.")
+    assert looted.press("undo").endswith("handed back. The party has too few. Combat knife: only 1.")
     assert gear_of(juno) == "50 XP"
     gm.post(url, {"holder": juno.pk, "item": "carried:Combat knife", "to": "party"})
     assert looted.press("undo") is None
+
+
+def test_a_fuller_spare_can_be_swapped_in_once_the_fight_is_over(gm, beyond, juno, press):
+    press(None, juno, do="add", name="stun grenade")
+    fight = prepare(gm, beyond, ("Juno", "a"), ("Raider", "b")).start(Juno="66")
+    fight.do(Blast(actor=fight["Juno"].id, weapon=fight["Juno"].weapons[0].id), typed="11")
+    assert "is in use in" in press(None, juno, do="swap", item="weapon0:stun grenade")
+    fight.do(End())
+    press(None, juno, do="swap", item="weapon0:stun grenade")
+    assert all(each in read(gm, "gear", beyond.pk) for each in ("Carried · 2 of 2", "Spare · 1 of 2"))

@@ -1,7 +1,7 @@
 """“Previously”, the search, the whole record, and all of the evening in an archive."""
 
 import zipfile
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from io import BytesIO
 
 import pytest
@@ -66,6 +66,11 @@ def test_previously_gives_the_last_day_of_play_and_not_this_one(gm, beyond, juno
     assert "Juno is Wounded." in played.page.text
 
 
+def test_before_any_earlier_play_previously_gives_the_last_shared_notes(gm, beyond, played):
+    write_note(beyond, "Last time", "We docked", shared=True, date=date(2020, 1, 1))
+    assert "We docked" in read(gm, "previously", beyond.pk)
+
+
 def test_play_past_midnight_stays_with_its_evening(gm, beyond, juno, played, clock):
     began = beyond.today()
     for hours in (3, 3):
@@ -105,6 +110,8 @@ def test_the_whole_record_downloads_as_markdown(gm, beyond, played):
         "### Hold 4",
         "We &lt;b&gt;ran",
         "- 5 XP",
+        "Mind 2",
+        "Careers: Medic 1",
         "Trust nobody",
     ):
         assert all(words in text for text in (gms, hers)), words

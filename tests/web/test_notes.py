@@ -109,6 +109,7 @@ def test_unsharing_or_deleting_a_note_takes_it_off_the_screens(gm, beyond, chang
     assert "Go east" in phone.page.text
     submit(gm, "note-edit", beyond.pk, note.pk, text=note.text, **change)
     assert "Go east" not in phone.page.text
+    assert "Handout:" not in phone.page.text
     assert beyond.pictures.count() == ("delete" not in change)
 
 

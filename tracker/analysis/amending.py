@@ -21,6 +21,8 @@ from tracker.engine.story import Event
 EXTRA = Format("amendment", dict[str, Answer])
 # Starts the draft fields that tell a game's `revise` what was chosen at the attack's prompts.
 CHOSEN = "chosen:"
+# The same, for what was chosen when the attack was first made.
+FIRST_CHOSEN = "first-chosen:"
 
 
 class Amendment(Frozen):

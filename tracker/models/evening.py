@@ -43,6 +43,8 @@ class LogEntry(models.Model):
     public_words = models.TextField(blank=True)
     character = models.ForeignKey(Character, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
     seat = models.ForeignKey(Seat, null=True, blank=True, on_delete=models.SET_NULL, related_name="lines")
+    # The line for a handout goes when that is taken back, since its title can be the secret.
+    note = models.ForeignKey(Note, null=True, blank=True, on_delete=models.CASCADE, related_name="lines")
     # Where seats take sides, each match is a table of its own, with its own rolls.
     encounter = models.ForeignKey(Encounter, null=True, blank=True, on_delete=models.CASCADE, related_name="day_lines")
 

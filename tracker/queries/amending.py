@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tracker.analysis.amending import CHOSEN, Amendment, Revision, choice_key, revise
+from tracker.analysis.amending import CHOSEN, FIRST_CHOSEN, Amendment, Revision, choice_key, revise
 from tracker.analysis.comparing import Difference, differences
 from tracker.analysis.replaying import Broken, Changed, Finding, Missed, OutOfOrder, Returned
 from tracker.analysis.steps import Asking, Step
@@ -56,6 +56,8 @@ def amending(encounter: Encounter, draft: DraftFields) -> Amending | None:
 def _amending(encounter: Encounter, history: History, draft: DraftFields) -> Amending:
     game, before, first = encounter.campaign.game, history.before, history.steps[0]
     made, extra = game.rules.parse(first.action.command), encounter.read_amendment_dice()
+    answered = {FIRST_CHOSEN + key: " ".join(each.chosen) for key, each in first.action.answers.items() if each.chosen}
+    draft = {**draft, **answered}
     composer = game.presenter.revise(before, made, draft)
     assert composer.command is not None
     command = composer.command.model_copy(update={"anyway": True}) if draft.get("anyway") else composer.command

@@ -6,13 +6,14 @@ from itertools import groupby
 from tracker.controls.parts import Button, Field, Part, Tag, request_for
 from tracker.controls.sheets import SheetLayout
 from tracker.controls.status import Status
+from tracker.engine.commands.countdowns import RevealCountdown, StopCountdown
 from tracker.engine.commands.ordering import StepIn
 from tracker.engine.commands.secrets import Hide
 from tracker.engine.commands.skipping import SkipGroup
 from tracker.engine.copying import replace
 from tracker.engine.effects import duration
 from tracker.engine.permissions import ActFor, may
-from tracker.engine.state import AnyFight, Combatant, Effect
+from tracker.engine.state import AnyFight, Combatant, Countdown, Effect
 from tracker.engine.visibility import Viewer, alias_of
 from tracker.models import Encounter
 from tracker.queries.faces import Token, tokens_of
@@ -71,6 +72,9 @@ class Clock:
     name: str
     left: int
     gm_only: bool
+    # The GM's requests.
+    stop: str = ""
+    reveal: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,7 +127,7 @@ def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
         scores=tuple(SideScore(id=id, name=fight.side_name(id), points=points) for id, points in scores.items()),
         brief=game.presenter.brief(fight),
         clocks=tuple(
-            Clock(name=each.name, left=fight.rounds_left(each), gm_only=each in fight.secret_countdowns)
+            _clock(fight, each, viewer)
             for each in (*fight.countdowns, *fight.secret_countdowns)
             if fight.phase != "ended"
         ),
@@ -144,6 +148,17 @@ def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
         verdict=game.presenter.verdict(encounter.read_fight()) if fight.phase == "ended" else "",
         log=view.log,
         map=view.map,
+    )
+
+
+def _clock(fight: AnyFight, countdown: Countdown, viewer: Viewer) -> Clock:
+    is_secret = countdown in fight.secret_countdowns
+    return Clock(
+        name=countdown.name,
+        left=fight.rounds_left(countdown),
+        gm_only=is_secret,
+        stop=request_for(StopCountdown(id=countdown.id)) if viewer.gm else "",
+        reveal=request_for(RevealCountdown(id=countdown.id)) if is_secret else "",
     )
 
 

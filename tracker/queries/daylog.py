@@ -81,10 +81,11 @@ def with_the_day(
 
 
 def _last_roll(entries: tuple[Logged, ...]) -> Story | None:
-    """If the newest line is one. Of several made at once, as when everyone is asked, a player is shown their own."""
-    newest = entries[0].created or timezone.now()
+    """If it is newer than any line of the fight's. Of several made at once, as when everyone is asked, a player is shown their own."""
+    entries = tuple(each for each in entries if not isinstance(each, DayLogged) or each.lines[0].story.rolls)
+    newest = (entries[0].created if entries else None) or timezone.now()
     together = takewhile(
-        lambda e: isinstance(e, DayLogged) and (e.created or newest) > newest - AT_ONCE and e.lines[0].story.rolls,
+        lambda e: isinstance(e, DayLogged) and (e.created or newest) > newest - AT_ONCE,
         entries,
     )
     first = min(together, key=lambda each: not each.own, default=None)

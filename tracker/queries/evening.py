@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from markupsafe import Markup
 
@@ -35,6 +36,8 @@ class NoteAtHand:
     pk: int
     title: str
     shared: bool
+    # Some players have been given it.
+    is_given: bool
 
 
 @dataclass(frozen=True)
@@ -52,13 +55,14 @@ class Evening:
 @lru_cache(maxsize=256)
 def _read(campaign_id: int, stamp: str) -> Evening:
     campaign, since = Campaign(pk=campaign_id), timezone.now() - EVENING
-    notes = campaign.journal.order_by("-created").values_list("pk", "title", "shared")[:NOTES_AT_HAND]
+    given = Exists(campaign.showings.filter(note=OuterRef("pk")))
+    notes = campaign.journal.order_by("-created").values_list("pk", "title", "shared", given)[:NOTES_AT_HAND]
     return Evening(
         tuple(campaign.checks.filter(is_open=True, created__gt=since).order_by("pk")),
         tuple(campaign.showings.filter(is_up=True, created__gt=since).order_by("-pk")),
         tuple(campaign.changes.filter(status=SheetChange.Status.WAITING).order_by("character", "pk")),
         dict(campaign.characters.filter(gear__isnull=False).values_list("pk", "gear")),
-        tuple(NoteAtHand(pk, title or "Note", shared) for pk, title, shared in notes),
+        tuple(NoteAtHand(pk, title or "Note", *rest) for pk, title, *rest in notes),
     )
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from zlib import crc32
 
 from tracker.engine.documents import Unreadable
 from tracker.engine.gear import CARRIED, COUNTER, read_gear
@@ -24,6 +25,11 @@ class Item:
     verb: str
     is_counter: bool = False
     may_refill: bool = False
+    may_swap: bool = False
+
+    @property
+    def id(self) -> str:
+        return f"{crc32(self.key.encode()):x}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +87,8 @@ def _items(campaign: Campaign, holder: Holder, used_here: dict[str, int]) -> Ite
         yield weapon(CARRIED + name, name, 1, max(gear.used.get(name, 0) + used_here.get(name, 0), 0), "Carried")
     for thing in gear.things:
         if thing.is_weapon:
-            yield weapon(thing.key, thing.name, thing.count, thing.used, "Spare")
+            spare = weapon(thing.key, thing.name, thing.count, thing.used, "Spare")
+            yield replace(spare, may_swap=thing.name in carried and thing.used < gear.used.get(thing.name, 0))
         else:
             yield Item(key=thing.key, name=thing.name, count=thing.count, icon="package", verb="Use up")
 

@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass, replace
 
 from tracker.controls.parts import Button, request_for
-from tracker.engine.commands.countdowns import RevealCountdown, StopCountdown
 from tracker.engine.commands.flow import Begin, NextTurn, Start
 from tracker.engine.commands.ordering import SetRerolling
 from tracker.engine.commands.reserves import BringIn, DropReserve, SetAbsent
@@ -129,10 +128,6 @@ def _turn_tools(game: Game, fight: AnyFight) -> tuple[Button, ...]:
     if fight.phase not in ("exploring", "ended") and game.rules.order(fight).rolled:
         again = SetRerolling(on=not fight.rerolls_initiative)
         tools.append(Button(label="Roll initiative each round", request=request_for(again), pressed=not again.on))
-    for each in (*fight.countdowns, *fight.secret_countdowns) if fight.phase != "ended" else ():
-        if each in fight.secret_countdowns:
-            tools.append(Button(label=f"Reveal “{each.name}”", request=request_for(RevealCountdown(id=each.id))))
-        tools.append(Button(label=f"Stop “{each.name}”", request=request_for(StopCountdown(id=each.id))))
     return tuple(tools)
 
 

@@ -77,7 +77,7 @@ class Log:
     entries: tuple[Logged, ...]
     # The last roll with a result, if it was made in this turn.
     result: Story | None
-    # A roll from the day's log, while it is the newest line.
+    # A roll from the day's log, until the fight has a newer line.
     aside: Story | None = None
 
     @property

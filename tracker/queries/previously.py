@@ -28,13 +28,12 @@ class Part:
 
 
 def days_of_play(campaign: Campaign) -> list[date]:
-    """Oldest first. Until there is any play, shared notes count."""
+    """Oldest first. Before the first, each day with a shared note counts."""
     fights = campaign.encounters.filter(archived=False, summary__isnull=False).values_list("played_on", flat=True)
     lines = campaign.log.filter(is_public=True, kind__in=NOTABLE).values_list("date", flat=True)
-    days = {*fights.distinct(), *lines.distinct()} or {
-        *campaign.journal.filter(shared=True).values_list("date", flat=True)
-    }
-    return sorted(filter(None, days))
+    played = sorted(filter(None, {*fights.distinct(), *lines.distinct()}))
+    earlier = campaign.journal.filter(shared=True, date__lt=played[0] if played else date.max)
+    return [*earlier.order_by("date").values_list("date", flat=True).distinct(), *played]
 
 
 def last_day(campaign: Campaign, days: list[date]) -> date:

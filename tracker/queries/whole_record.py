@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 from django.db.models import F
 
+from tracker.controls.sheets import SheetLayout
 from tracker.engine.documents import Unreadable
 from tracker.models import Character, Encounter
 from tracker.models.evening import notes_for
@@ -34,7 +35,12 @@ def _the_party(reader: Reader) -> Iterator[str]:
         lines, notes = [gear_words(campaign, holder.gear)], ""
         if isinstance(holder, Character):
             card, weapons = card_for(campaign, holder), dict.fromkeys(each.name for each in holder.weapons.all())
-            lines = [card.headline, card.state.text if card.state else "", ", ".join(weapons), *lines]
+            layout = card.layout or SheetLayout()
+            stats = (" · ".join(f"{stat.label} {stat.value}" for stat in row) for row in layout.stats)
+            traits = (
+                f"{each.label}: {', '.join(getattr(p, 'text', '') for p in each.parts)}" for each in layout.traits
+            )
+            lines = [*stats, *traits, card.state.text if card.state else "", ", ".join(weapons), *lines]
             notes = holder.notes if reader.is_gm else holder.player_notes
         if any(lines):
             yield f"## {escaped(holder_name(holder))}"

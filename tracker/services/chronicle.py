@@ -33,6 +33,7 @@ def save_note(note: Note, picture: bytes | None = None, **values: Any) -> None:
         note.save()
         if not note.shared:
             note.showings.filter(to_all=True).delete()
+            note.lines.filter(is_public=True).delete()
         note.campaign.stamp_evening()
 
 

@@ -20,7 +20,7 @@ def uid_for(*parts: object) -> str:
 
 
 def write(campaign: Campaign, event: Event, *, uid: str = "", seat: Seat | None = None, **about: Any) -> None:
-    """Inside the caller's transaction. `about` has its character or its encounter."""
+    """Inside the caller's transaction. `about` has its character, its note or its encounter."""
     day = campaign.day_of_play()
     if seat and seat.lines.filter(date=day).count() >= limits.LOG_LINES:
         raise Rejected(f"One phone can put {limits.LOG_LINES} lines in a day’s log. Ask the GM to do that for you.")
@@ -39,7 +39,8 @@ def _stored(event: Event) -> dict[str, Any]:
 
 def say(campaign: Campaign, kind: str, title: Line, *, is_public: bool = True, **about: Any) -> None:
     story = Story(title=title)
-    write(campaign, Event(kind=kind, story=story, public=story if is_public else None, confided={OWN: story}), **about)
+    confided: dict[str, Story | None] = {OWN: story} if about.get("character") or about.get("seat") else {}
+    write(campaign, Event(kind=kind, story=story, public=story if is_public else None, confided=confided), **about)
 
 
 def roll(

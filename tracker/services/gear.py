@@ -17,8 +17,7 @@ from tracker.services.writing import Rejected, writing
 class Pack:
     """One holder's gear while it is being changed, inside the caller's transaction."""
 
-    def __init__(self, holder: Holder, *, at_an_ending: bool = False) -> None:
-        self.at_an_ending = at_an_ending
+    def __init__(self, holder: Holder) -> None:
         self.holder, self.name, self.gear = holder, holder_name(holder), read_gear(holder.gear)
         self.character = holder if isinstance(holder, Character) else None
         self.campaign = holder.campaign if isinstance(holder, Character) else holder
@@ -33,7 +32,7 @@ class Pack:
             total = count + (held.count if (held := self.gear.find(what.key)) else 0)
         if total < 0:
             left = f"only {total - count:,}" if total - count else "none"
-            raise Rejected(f"{self.name} has {left} of {what.name} left.")
+            raise Rejected(f"{self.name} has too few. {what.name}: {left}.")
         if total > limits.AMOUNT:
             raise Rejected(f"{self.name} can have {limits.AMOUNT:,} of {what.name} at most.")
         self.gear = (
@@ -46,22 +45,23 @@ class Pack:
         """Its fullest spare of that weapon, if it carries none."""
         spares = sorted((t for t in self.gear.things if t.is_weapon and t.name == name), key=lambda t: t.used)
         if spares and self.character and name not in self.carried and self.campaign.weapons.filter(name=name).exists():
-            self.gear = self.gear.with_more(spares[0], -1).with_used(name, spares[0].used - self._used_here(name))
+            self.gear = self.gear.with_more(spares[0], -1).with_used(name, spares[0].used)
             self.carried.add(name)
 
     def put_down(self, name: str) -> Thing:
         """A weapon that it carries becomes a spare."""
         if name not in self.carried:
             raise Rejected(f"{self.name} no longer carries {name}.")
-        spare = Thing(name=name, is_weapon=True, used=max(self.gear.used.get(name, 0) + self._used_here(name), 0))
+        for encounter, combatant in in_fights(self.campaign, [self.character] if self.character else []).values():
+            # Its record learns of those uses only at the ending.
+            if combatant.used_here.get(name):
+                raise Rejected(
+                    f"{name} is in use in “{encounter}”. Until that ends, the GM can refill or replace it there."
+                )
+        spare = Thing(name=name, is_weapon=True, used=self.gear.used.get(name, 0))
         self.carried.remove(name)
         self.gear = self.gear.with_more(spare, 1)
         return spare
-
-    def _used_here(self, name: str) -> int:
-        """In a fight that its record has yet to learn of."""
-        fighting = in_fights(self.campaign, [self.character] if self.character and not self.at_an_ending else [])
-        return sum(combatant.used_here.get(name, 0) for _, combatant in fighting.values())
 
     def save(self, by: str, seat: Seat | None = None) -> None:
         if self.character and self.carried != self.carried_before:
@@ -131,6 +131,21 @@ def hand_over(campaign: Campaign, seat: Seat | None, holder: str, key: str, coun
         target.save(_author(seat), seat)
         to_whom = target.name if target.character else campaign.game.nouns.party
         return _log(source, target, seat, f" hands {_amount(what, count)} to {to_whom}.")
+
+
+def swap(campaign: Campaign, seat: Seat | None, holder: str, key: str) -> str:
+    """A spare takes the place of the one that is carried. Returns the log's words."""
+    with writing(campaign.pk):
+        pack = _opened(campaign, seat, holder)
+        spare = pack.gear.find(key)
+        if spare is None or not spare.is_weapon:
+            raise Rejected(f"{pack.name} no longer has that.")
+        pack.put_down(spare.name)
+        pack.add(spare, -1)
+        pack.gear = pack.gear.with_used(spare.name, spare.used)
+        pack.carried.add(spare.name)
+        pack.save(_author(seat), seat)
+        return _log(pack, None, seat, f" takes up the spare {spare.name}.")
 
 
 def refill(campaign: Campaign, seat: Seat | None, holder: str, key: str) -> str:

@@ -18,7 +18,7 @@ def show_to_all(note: Note) -> None:
         _bring_out(note)
         if not note.shared:
             note.shared = True
-            daylog.say(note.campaign, LogEntry.Kind.HANDOUT, (Span("Handout: "), Span(str(note), "strong")))
+            daylog.say(note.campaign, LogEntry.Kind.HANDOUT, (Span("Handout: "), Span(str(note), "strong")), note=note)
         note.save()
         note.showings.update(is_up=False)
         _put_up(note.campaign, note=note)
@@ -53,7 +53,9 @@ def show_to(note: Note, seats: Sequence[Seat]) -> None:
             for whose in [{"character_id": pk} for pk in seat.character_ids] or [{"seat_id": seat.pk}]:
                 note.showings.filter(**whose).delete()
                 note.showings.create(campaign_id=note.campaign_id, **whose)
-        note.campaign.stamp_evening()
+        names = ", ".join(", ".join(map(str, seat.characters.all())) or str(seat) for seat in seats)
+        title = Span(f"Handout for {names}: "), Span(str(note), "strong")
+        daylog.say(note.campaign, LogEntry.Kind.HANDOUT, title, is_public=False, note=note)
 
 
 def take_down(campaign: Campaign, uid: str | None = None) -> None:
@@ -68,6 +70,7 @@ def take_back(note: Note) -> None:
     with writing(note.campaign_id):
         Note.objects.filter(pk=note.pk).update(shared=False)
         note.showings.all().delete()
+        note.lines.all().delete()
         note.campaign.stamp_evening()
 
 

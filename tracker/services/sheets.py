@@ -55,7 +55,7 @@ def _announce(character: Character) -> None:
 
 
 def _who(seat: Seat) -> str:
-    return seat.name or "Its player"
+    return seat.name or "A player"
 
 
 def change_own(

@@ -44,7 +44,7 @@ def _packs(encounter: Encounter, fight: AnyFight) -> dict[str, Pack]:
     if not (takers or changed):
         return {}
     campaign = Campaign.objects.get(pk=encounter.campaign_id)
-    packs = {changed[each.pk]: Pack(each, at_an_ending=True) for each in campaign.characters.filter(pk__in=changed)}
+    packs = {changed[each.pk]: Pack(each) for each in campaign.characters.filter(pk__in=changed)}
     return packs | ({"": Pack(campaign)} if "" in takers else {})
 
 

@@ -56,7 +56,7 @@ IMPORTED_BY = {
     "gm": (*_PLAYING, "dialogs", "lineup", "order", "column", "hints", "reorder", "uploads", "map-build", "map-setup"),
     "seat": (*_PLAYING, "alerts", "cards", "order"),
     "tonight": ("board", "requests", "notice", "working"),
-    "table": ("board", "requests", "notice", "working", *_MAP),
+    "table": ("board", "handout", "requests", "notice", "working", *_MAP),
 }
 
 # The macros that draw one hashable value and nothing else, by their file. Most of a board is unchanged by a step.

@@ -27,7 +27,7 @@ class SetCountdown(Command):
             if other.name.casefold() == self.name.casefold():
                 _remove(play, other)
         if len(_all(play)) >= limits.COUNTDOWNS:
-            play.refuse(f"At most {limits.COUNTDOWNS} countdowns can run at once. Stop one from the menu.")
+            play.refuse(f"At most {limits.COUNTDOWNS} countdowns can run at once. Stop one first.")
         countdown = Countdown(id=self.id, name=self.name, due=max(play.fight.round, 1) + self.rounds)
         play.label = f"the countdown “{self.name}”"
         _start(play, countdown, gm_only=self.gm_only)

@@ -295,7 +295,9 @@ class EffectForm(CommandForm):
         self.fields["value"] = forms.TypedChoiceField(label="Carries", choices=shifts, coerce=int)
         self.saved = game.presenter.saved_conditions(settings or fight.settings)
         if picked := self.saved.get(self.data.get("saved", "")):
-            self.data = {**dict(self.data.items()), "name": picked.name, "value": picked.value, "rolls": picked.rolls}
+            assert data is not None
+            self.data = data.copy()
+            self.data.update({"name": picked.name, "value": str(picked.value), "rolls": picked.rolls})
 
     def layout(self) -> list[Any]:
         return ["name", side_by_side("value", "rolls", "until", "rounds", "anchor", wide=True)]
@@ -307,7 +309,11 @@ class EffectForm(CommandForm):
 
 class CountdownForm(CommandForm):
     name = forms.CharField(
-        label="What is coming", max_length=40, widget=forms.TextInput({"autofocus": True}), validators=[visible]
+        label="What is coming",
+        help_text="40 letters at most.",
+        max_length=40,
+        widget=forms.TextInput({"autofocus": True}),
+        validators=[visible],
     )
     rounds = forms.IntegerField(
         label="Rounds left", initial=3, min_value=1, max_value=limits.ROUNDS, help_text="Counting this one."

@@ -43,7 +43,7 @@ class GearForm(forms.Form):
     name = name_field(required=False)
     count = amount_field("How many")
     to = forms.CharField(max_length=40, required=False)
-    do = forms.ChoiceField(choices=[(each, each) for each in ("add", "part", "refill")], required=False)
+    do = forms.ChoiceField(choices=[(each, each) for each in ("add", "part", "swap", "refill")], required=False)
 
     def clean(self) -> None:
         values = self.cleaned_data

@@ -76,7 +76,9 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 def end(request: HttpRequest, pk: int) -> HttpResponse:
     encounter = access.encounter(request, pk)
     if encounter.phase == "ended" and request.method == "POST":
-        return close_dialog(request, encounter)
+        return close_dialog(
+            request, encounter, say="It had been ended already, so that did nothing. Undo opens it again."
+        )
     ending = review(encounter)
     game, data = encounter.campaign.game, posted(request)
     form, outcome = AftermathForm(data, review=ending.rows), OutcomeForm(data, initial={"outcome": encounter.outcome})

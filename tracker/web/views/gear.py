@@ -22,6 +22,8 @@ def page(request: HttpRequest, pk: int, for_seat: bool = False) -> HttpResponse:
         holder, item, count = form.cleaned_data["holder"], form.cleaned_data["item"], form.cleaned_data["count"] or 1
         if form.cleaned_data["do"] == "add":
             said = gear.add(campaign, seat, holder, form.cleaned_data["name"], count)
+        elif form.cleaned_data["do"] == "swap":
+            said = gear.swap(campaign, seat, holder, item)
         elif form.cleaned_data["do"] == "refill":
             said = gear.refill(campaign, seat, holder, item)
         else:

@@ -14,7 +14,7 @@ from tracker.web import access, macros
 
 def for_gm(request: HttpRequest, pk: int) -> HttpResponse:
     def notices(table: Table) -> str:
-        return macros.draw("parts/notices", "news", gm_notices(table))
+        return macros.draw("parts/notices", "news", gm_notices(table), table.campaign.evening)
 
     return hand_off(request, Feed(access.campaign(request, pk).pk, "news", notices, gm=access.gm(request).credentials))
 
@@ -27,7 +27,8 @@ def for_seat(request: HttpRequest, pk: int) -> HttpResponse:
         if seat_id not in table.seats or table.campaign.archived:
             return None
         screen = player_screen(table, table.seats[seat_id], online=hub.seats_online(pk))
-        return macros.draw("parts/notices", "news", notices_elsewhere(table, screen))
+        gear = [screen.party_gear, *((each.gear, each.card.layout) for each in screen.sheets)]
+        return macros.draw("parts/notices", "news", notices_elsewhere(table, screen), repr(gear))
 
     return hand_off(request, Feed(pk, ("news", seat_id), notices, seat_id))
 

@@ -61,8 +61,8 @@ def read_situations(text: str, *, as_chips: bool = False) -> tuple[Situation, ..
     for item in _items(text, r"\n", "lines", MOST_SAVED):
         match = re.fullmatch(r"(.+?)\s*\(\s*([1-3]?)\s*(signal|noise)s?(\s+to\s+attackers)?\s*\)", item, re.IGNORECASE)
         if as_chips and (match is None or match[4]):
-            raise ValueError(f"“{item}” has to end with what it is worth, such as (Signal) or (2 Noise).")
-        if match is None and re.search(r"\(.*(signal|noise)", item, re.IGNORECASE):
+            raise ValueError(f"“{item}” has to end with what it is worth, from 1 to 3, such as (Signal) or (2 Noise).")
+        if match is None and re.search(r"\(\s*[0-9]|\(.*(signal|noise)", item, re.IGNORECASE):
             raise ValueError(
                 f"“{item}” can end with 1 to 3 Signal or Noise, such as (2 Noise) or (Signal to attackers)."
             )

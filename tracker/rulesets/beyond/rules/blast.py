@@ -1,7 +1,6 @@
 """A weapon with a blast: one roll, compared with the Defense of everyone whom it catches."""
 
 from typing import Literal, Self
-from zlib import crc32
 
 from pydantic import Field
 
@@ -142,8 +141,7 @@ def _as_the_gm_says(play: BeyondPlay, suggested: list[Fighter]) -> list[Fighter]
     """Always asked, since a wait only when someone is hidden would give them away."""
     standing, ids = [c for c in play.combatants if c.able], tuple(c.id for c in suggested)
     prompt = ChoicePrompt(
-        # An amendment that suggests others asks again.
-        key=f"caught.{crc32(' '.join(ids).encode()):x}",
+        key="caught",
         owner="",
         label="Who is caught in the blast?",
         options=tuple(Option(c.id, c.called) for c in standing),

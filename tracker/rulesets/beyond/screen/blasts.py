@@ -1,5 +1,6 @@
 """Setting up a blast."""
 
+from tracker.analysis.amending import FIRST_CHOSEN
 from tracker.controls.actions import Composer
 from tracker.controls.draft import chip_fields, is_on, switch_chip
 from tracker.controls.parts import Field, Part, Tag
@@ -18,7 +19,13 @@ from tracker.rulesets.beyond.screen.rolls import arsenal_menu, band_chips, caree
 
 
 def compose_blast(
-    fight: BeyondFight, actor: Fighter, weapon: Weapon[WeaponStats], draft: BeyondDraft, viewer: Viewer
+    fight: BeyondFight,
+    actor: Fighter,
+    weapon: Weapon[WeaponStats],
+    draft: BeyondDraft,
+    viewer: Viewer,
+    *,
+    is_made: bool = False,
 ) -> Composer:
     on_a_map = bool(fight.map and actor.at)
     to = _aimed_at(fight, actor, draft) if on_a_map else None
@@ -39,17 +46,20 @@ def compose_blast(
     caught: tuple[Part, ...]
     if on_a_map:
         tags = tuple(Tag(_with_odds(p, viewer), "hurt" if _is_enemy(p) else "warn") for p in plans.values())
-        caught = tags or (Span("Nobody in sight" if to else "Tap a space to aim at it", "muted"),)
+        nobody = "Nobody" if viewer.gm else "Nobody whom you can see"
+        caught = tags or (Span(nobody if to else "Tap a space to aim at it", "muted"),)
+        caught += () if viewer.gm else (Span("“To the map” aims it somewhere else.", "muted"),)
     else:
         labels = {c.id: _with_odds(plans[c.id], viewer) if c.id in plans else c.called for c in others}
         caught = tuple(switch_chip(CAUGHT + id, label, on=id in plans) for id, label in labels.items())
     # A player's ticks are only a suggestion, since the GM is asked.
-    is_ready = bool(to) if on_a_map else bool(ticked) or not viewer.gm
+    is_ready = bool(to) if on_a_map else bool(ticked) or is_made or not viewer.gm
     usual, rare = situation_chips(attempt)
+    left = "" if actor.uses_left(weapon) is None else f" · {actor.uses_left(weapon)} left"
     arms: tuple[Part, ...] = (
         arsenal_menu(actor, weapon),
         *career_menu(actor, attempt),
-        Tag(f"Blast {weapon.stats.blast}", "hurt"),
+        Tag(f"Blast {weapon.stats.blast}{left}", "hurt"),
     )
     foremost = max(plans.values(), key=_is_enemy, default=None)
     odds = foremost.odds() if foremost else None
@@ -106,13 +116,16 @@ def revise_blast(fight: BeyondFight, blast: Blast, draft: BeyondDraft) -> Compos
     weapon = next(each for each in actor.arsenal if each.id == blast.weapon)
     made = {draft.band_field(f"@{blast.to}{actor.at}" if blast.to else ""): blast.band, "career": blast.career}
     as_made = {field: str(value) for field, value in made.items() if value is not None}
-    as_made |= chip_fields(blast.chips) | {CAUGHT + id: "on" for id in blast.caught}
+    # The GM's ticks stand in for a player's, and are not asked for again.
+    was_asked = blast.by_player and not blast.to
+    caught = draft.get(f"{FIRST_CHOSEN}caught", "").split() if was_asked else blast.caught
+    as_made |= chip_fields(blast.chips) | {CAUGHT + id: "on" for id in caught}
     fixed = {"target": "", "space": ",".join(map(str, blast.to or ()))}
-    composer = compose_blast(fight, actor, weapon, BeyondDraft({**draft.laid_over(as_made), **fixed}), GM)
+    composer = compose_blast(fight, actor, weapon, BeyondDraft({**draft.laid_over(as_made), **fixed}), GM, is_made=True)
     changed = composer.command.model_dump(include={"band", "career", "chips", "caught"}) if composer.command else {}
     arms, *rest = composer.fields
     return replace(
         composer,
         fields=(replace(arms, parts=(Span(weapon.title), *arms.parts[1:])), *rest),
-        command=blast.model_copy(update=changed or {"caught": ()}),
+        command=blast.model_copy(update=changed | ({"by_player": False} if was_asked else {})),
     )

@@ -153,7 +153,9 @@ class BeyondPresenter(Presenter[BeyondFight, Fighter]):
 
     def stats(self, sheet: Sheet, settings: Settings) -> dict[str, int]:
         attributes = {each.name: sheet.attributes.get(each.key, 0) for each in settings.attributes}
-        return {career.name: career.rating for career in sheet.careers} | super().stats(sheet, settings) | attributes
+        # As the card has it.
+        numbers = super().stats(sheet, settings) | {"Defense": settings.defense_base + sheet.defense}
+        return {career.name: career.rating for career in sheet.careers} | numbers | attributes
 
     def sheet_label(self, path: tuple[str, ...], settings: Settings) -> str:
         if path[0] == "attributes":
