@@ -52,7 +52,9 @@ function fit() {
 
 export const isFitted = () => Boolean(fitted);
 
-export function zoom(factor, about = { x: view.x + view.width / 2, y: view.y + view.height / 2 }) {
+export function zoom(factor, about = view && { x: view.x + view.width / 2, y: view.y + view.height / 2 }) {
+  // A map that has only just arrived is fitted as it is laid out.
+  if (!view) return;
   if (factor === "fit") return fit();
   const width = Math.min(Math.max(view.width / factor, 3 * UNIT), 2 * layout().width);
   const share = width / view.width;

@@ -1,5 +1,6 @@
 // Brings a person their notices while they are on any page but a fight's own.
 import { wireAlerts } from "./alerts.js";
+import "./second-press.js";
 import { listen } from "./stream.js";
 
 const place = document.querySelector("[data-stream]");

@@ -1,6 +1,7 @@
 // Adds to htmx what play needs: inputs wait in one line, and a request that gets no reply is sent again with the same id.
 // htmx's own queue reads a control when it is pressed. Here a press must see the result of the one before it.
 import { clearNotice, showNotice } from "./notice.js";
+import "./second-press.js";
 import "./working.js";
 
 const ACT = "act/";

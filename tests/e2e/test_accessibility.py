@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.room import activate, button, current, log, press, settle
 
-RECORD = ("journal/", "journal/new/", "statistics/", "cards/", "import/")
+RECORD = ("journal/", "journal/new/", "statistics/", "cards/", "import/", "search/?q=a", "previously/")
 
 
 def test_the_record_pages(room, audit):
@@ -14,7 +14,7 @@ def test_the_record_pages(room, audit):
     press(gm, *"66")
     button(gm, "End fight").click()
     button(gm, "End the fight").click()
-    for link in ("Read your sheet", "Boarding the Halcyon"):
+    for link in ("Journal", "Boarding the Halcyon"):
         phone.get_by_role("link", name=link).tap()
         audit(phone, link)
         assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -79,7 +79,7 @@ def test_the_live_screens(room, audit, game, seat):
     expect(phone.get_by_role("dialog", name="Card")).to_be_visible()
     audit(phone, "phone card")
     button(phone, "Close").tap()
-    button(phone, "Sheet").tap()
+    button(phone, re.compile("^(Sheet|Me)$")).tap()
     audit(phone, "phone sheet")
     audit(room.visit("Table display link", 1920, 1080), "display")
     button(gm, "More").click()
@@ -94,6 +94,8 @@ def test_the_live_screens(room, audit, game, seat):
     button(gm, "Seats").click()
     expect(gm.get_by_role("dialog")).to_be_visible()
     audit(gm, "seats")
+    phone.reload()
+    button(phone, re.compile("^(Sheet|Me)$")).tap()
     phone.get_by_role("link", name="Odds lab").tap()
     audit(phone, "odds lab")
     gm.goto(gm.url + "forecast/")

@@ -36,7 +36,7 @@ def test_an_evening_of_beyond(room):
     new_record(gm, "template", "Coil gun", name="Raider", defense=1)
     new_encounter(gm, {"Raider: Foes": 2})
     phone = room.phone("Vesna")
-    expect(phone.get_by_text("Waiting for the GM")).to_be_visible()
+    expect(phone.get_by_role("region", name="Vesna’s sheet")).to_be_visible()
 
     button(gm, "Start fight").click()
     press(gm, *"66", *"33", *"12", "n")

@@ -148,7 +148,7 @@ def check_the_other_phases(gm, see):
 
 def check_the_phone(phone, see):
     see.check(phone, "phone", PHONES, ".thumb .button", ".tabs button", "#banner")
-    for tab in ("Map", "Log", "Sheet", "Order"):
+    for tab in map(str.strip, reversed(phone.locator(".tabs button").all_text_contents())):
         button(phone, tab, exact=True).click()
         zoom = [".zoom .button"] if tab == "Map" else []
         see.check(phone, f"phone {tab}", PHONES, ".thumb .button", ".tabs button", *zoom)

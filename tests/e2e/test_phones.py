@@ -124,7 +124,7 @@ def test_a_player_moves_on_the_map_and_each_alert_buzzes_once(room):
         "navigator.vibrate = () => { sessionStorage.buzzes = Number(sessionStorage.buzzes ?? 0) + 1 }"
     )
     okoro.reload()
-    button(okoro, "Sheet").tap()
+    button(okoro, "Me", exact=True).tap()
     button(okoro, "Sound on my turn").tap()
     button(vesna, "Map").tap()
     vesna.touchscreen.tap(*spot(vesna, 6, 4))
@@ -137,7 +137,7 @@ def test_a_player_moves_on_the_map_and_each_alert_buzzes_once(room):
     press(gm, "c")
     okoro.reload()
     wait_until_live(okoro)
-    button(okoro, "Log").tap()
+    button(okoro, "Dice", exact=True).tap()
     assert okoro.evaluate("sessionStorage.buzzes") == "1"
     press(gm, "n")
     expect(banner(okoro)).to_have_text("Your turn, Okoro")
@@ -151,8 +151,7 @@ def test_the_gm_hands_a_seat_over_and_removes_one_which_cuts_it_off(room):
     button(gm, "Hand it over").click()
     expect(banner(second)).to_have_text("Your turn, Vesna")
     expect(banner(first)).to_have_text("Vesna’s turn")
-    button(first, "Sheet").tap()
-    first.get_by_role("link", name="Sheet and journal").tap()
+    first.get_by_role("link", name="Journal").tap()
     expect(first.locator("#news")).to_contain_text("Another phone now plays Vesna.")
     expect(button(gm, "Invite players")).to_contain_text("2 phones")
     button(first, "OK").tap()

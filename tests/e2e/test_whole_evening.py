@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.room import Room, button, current, fill, log, new_campaign, row, settle, wait_until_live
+from tests.support.room import Room, button, current, fill, log, new_campaign, press, row, settle, wait_until_live
 from tests.support.server import Server
 
 
@@ -235,7 +235,7 @@ def test_a_long_handout_turns_its_own_pages_on_the_display(room):
         title="The ledger",
         text="\n\n".join(f"Entry {number}. {'Forty crates of ore. ' * 9}" for number in range(24)),
     )
-    button(gm, "Save and view").click()
+    button(gm, "Keep and view").click()
     seen(gm, "handout-page")
     button(gm, "Show to players").click()
     handout = table.get_by_role("region", name="Handout")
@@ -244,3 +244,20 @@ def test_a_long_handout_turns_its_own_pages_on_the_display(room):
     pages = int(handout.get_attribute("data-page").split()[-1])
     table.clock.fast_forward(20_000 * (pages - 1))
     expect(handout.get_by_text("Entry 23.")).to_be_in_viewport(ratio=0.95)
+
+
+def test_a_double_click_answers_one_of_two_notices(room):
+    gm = room.sample("Beyond")
+    for name in ("Vesna", "Vesna", "Okoro", "Okoro"):
+        room.phone(name)
+    refuse = button(gm, "Refuse")
+    expect(refuse).to_have_count(2)
+    # Every press has one time, so that a slow machine cannot part the two.
+    gm.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', { get: () => 1 })")
+    posts = []
+    gm.on("request", lambda request: "/decide/" in request.url and posts.append(request.url))
+    refuse.first.click()
+    expect(refuse).to_have_count(1)
+    refuse.click()
+    press(gm, "n")
+    assert len(posts) == 1

@@ -143,3 +143,5 @@ def test_one_phone_makes_only_so_many(beyond, monkeypatch):
     monkeypatch.setattr(limits, "OWN_CHARACTERS", 1)
     making(beyond, client := Client()).send(name="Bo")
     assert "One phone can make 1" in making(beyond, client).refused(name="Cy").words
+    monkeypatch.setattr(limits, "MADE_BY_PLAYERS", 1)
+    assert "Players can make 1" in making(beyond).refused(name="Cy").words

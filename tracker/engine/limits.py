@@ -45,3 +45,5 @@ OWN_CHARACTERS = 5
 LOG_LINES = 500
 SHEET_CHANGES = 300
 PORTRAITS = 10
+# For all the seats of a campaign, in one day.
+MADE_BY_PLAYERS = 100

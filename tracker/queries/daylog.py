@@ -81,7 +81,7 @@ def with_the_day(
 
 
 def _last_roll(entries: tuple[Logged, ...]) -> Story | None:
-    """If it is newer than any line of the fight's. Of several made at once, as when everyone is asked, a player is shown their own."""
+    """If it is newer than the fight's last line. Of several at once, as when all are asked, a player gets their own."""
     entries = tuple(each for each in entries if not isinstance(each, DayLogged) or each.lines[0].story.rolls)
     newest = (entries[0].created if entries else None) or timezone.now()
     together = takewhile(

@@ -1,6 +1,7 @@
 """Players making and changing their own characters, and the GM's say in that."""
 
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -9,13 +10,13 @@ from tracker.engine import limits
 from tracker.engine.faces import COLOURS, ICONS
 from tracker.engine.story import Span
 from tracker.models import Campaign, Character, LogEntry, Seat, SheetChange
-from tracker.models.evening import EVENING
 from tracker.models.records import searchable
 from tracker.models.sheets import MADE, THE_GM, SheetValues, is_theirs_to_change, is_unapproved, waiting_changes
 from tracker.services import daylog, portraits, roster, seats
 from tracker.services.writing import Rejected, writing
 
 Status = SheetChange.Status
+DAY = timedelta(days=1)
 GM_ONLY = "In this campaign the GM makes and changes the characters."
 
 
@@ -30,6 +31,11 @@ def make_own(
             raise Rejected(GM_ONLY)
         if held and held.changes.filter(key=MADE).values("character").distinct().count() >= limits.OWN_CHARACTERS:
             raise Rejected(f"One phone can make {limits.OWN_CHARACTERS} characters. Ask the GM to make this one.")
+        # A phone gets a new seat by forgetting its cookie.
+        if campaign.changes.filter(key=MADE, created__gt=timezone.now() - DAY).count() >= limits.MADE_BY_PLAYERS:
+            raise Rejected(
+                f"Players can make {limits.MADE_BY_PLAYERS} characters in a day. Ask the GM to make this one."
+            )
         _require_free_name(character, values.name)
         character.archived = campaign.sheet_changes == Campaign.SheetChanges.APPROVE
         roster.save_values(character, _with_portrait(campaign, values, portrait), "")
@@ -100,7 +106,7 @@ def _ask_for(character: Character, seat: Seat, changes: list[SheetChange]) -> No
 
 
 def _require_allowance(seat: Seat, *, has_portrait: bool) -> None:
-    lately = seat.changes.filter(created__gt=timezone.now() - 2 * EVENING)
+    lately = seat.changes.filter(created__gt=timezone.now() - DAY)
     if lately.count() >= limits.SHEET_CHANGES:
         raise Rejected(f"One phone can change {limits.SHEET_CHANGES} values in a day. Ask the GM to make this change.")
     if has_portrait and lately.filter(key="face").count() >= limits.PORTRAITS:

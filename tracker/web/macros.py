@@ -41,6 +41,7 @@ _MAP = ("map-grid", "map-view", "map-terrain")
 _PLAYING = (
     "board",
     "requests",
+    "second-press",
     "notice",
     "working",
     "controls",
@@ -55,8 +56,8 @@ _PLAYING = (
 IMPORTED_BY = {
     "gm": (*_PLAYING, "dialogs", "lineup", "order", "column", "hints", "reorder", "uploads", "map-build", "map-setup"),
     "seat": (*_PLAYING, "alerts", "cards", "order"),
-    "tonight": ("board", "requests", "notice", "working"),
-    "table": ("board", "handout", "requests", "notice", "working", *_MAP),
+    "tonight": ("board", "requests", "second-press", "notice", "working"),
+    "table": ("board", "handout", "requests", "second-press", "notice", "working", *_MAP),
 }
 
 # The macros that draw one hashable value and nothing else, by their file. Most of a board is unchanged by a step.
