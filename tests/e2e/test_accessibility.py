@@ -78,7 +78,8 @@ def test_the_live_screens(room, audit, game, seat):
     phone.locator(".combatant .name").first.tap()
     expect(phone.get_by_role("dialog", name="Card")).to_be_visible()
     audit(phone, "phone card")
-    button(phone, "Close").tap()
+    # Away from the tab beneath it, or the two taps would count as one.
+    button(phone, "Close").tap(position={"x": 10, "y": 10})
     button(phone, re.compile("^(Sheet|Me)$")).tap()
     audit(phone, "phone sheet")
     audit(room.visit("Table display link", 1920, 1080), "display")
@@ -94,8 +95,6 @@ def test_the_live_screens(room, audit, game, seat):
     button(gm, "Seats").click()
     expect(gm.get_by_role("dialog")).to_be_visible()
     audit(gm, "seats")
-    phone.reload()
-    button(phone, re.compile("^(Sheet|Me)$")).tap()
     phone.get_by_role("link", name="Odds lab").tap()
     audit(phone, "odds lab")
     gm.goto(gm.url + "forecast/")
