@@ -10,6 +10,7 @@ from tests.support.records import submit
 from tests.support.screens import Phone, make_character, prepare, pushed_by
 from tracker.engine import limits
 from tracker.engine.commands.reserves import SetAbsent
+from tracker.engine.commands.secrets import SetSecret
 from tracker.models import Campaign
 from tracker.rulesets.beyond.rules.overrides import SetWound
 from tracker.services import campaigns
@@ -124,3 +125,20 @@ def test_a_game_with_no_checks_still_has_the_dice_and_own_characters(gm, user, b
     assert "Ask for a check" not in read(gm, "tonight", campaign.pk)
     submit(phone.client, "seat-character", campaign.pk, min(phone.seat.character_ids), might=4)
     assert str(campaign.changes.get()) == "Might 3 → 4"
+
+
+def test_a_check_by_someone_with_secrets_stays_with_the_gm_and_its_player(gm, beyond, juno):
+    fight = prepare(gm, beyond, ("Juno", "a"), ("Raider", "b")).start()
+    hers, watcher = seated(juno), Phone(beyond)
+    fight.do(SetSecret(who=fight["Juno"].id, what="numbers", on=True))
+    send(fight, "ask", who=juno.pk, using="mind", number=9, what="lie")
+    roll_check(hers, juno, "66")
+    send(fight, "reveal-line", {"action": beyond.log.get().uid})
+    assert ["lie (Mind)" in each.page.text for each in (hers, watcher)] == [True, False]
+
+
+def test_an_attribute_that_the_fight_lacks_is_not_rolled_as_another(gm, beyond, juno):
+    fight = prepare(gm, beyond, ("Juno", "a"), ("Raider", "b")).start()
+    submit(gm, "campaign-edit", beyond.pk, new_attribute_0="Luck")
+    luck = Campaign.objects.get().read_settings().attributes[-1].key
+    assert "Refresh the fight first" in send(fight, "ask", who=juno.pk, using=luck, number=9)

@@ -5,7 +5,7 @@ from tests.support.evening import carried_by, gear_of, read, seated
 from tests.support.forms import OpenForm
 from tests.support.markup import Markup
 from tests.support.records import submit
-from tests.support.screens import Phone, prepare
+from tests.support.screens import Phone, make_character, prepare
 from tracker.engine.commands.flow import End
 from tracker.models import Campaign
 from tracker.rulesets.beyond.rules.blast import Blast
@@ -125,3 +125,41 @@ def test_a_fuller_spare_can_be_swapped_in_once_the_fight_is_over(gm, beyond, jun
     fight.do(End())
     press(None, juno, do="swap", item="weapon0:stun grenade")
     assert all(each in read(gm, "gear", beyond.pk) for each in ("Carried · 2 of 2", "Spare · 1 of 2"))
+
+
+def test_neither_approving_nor_putting_back_copies_a_weapon_that_was_handed_over(
+    gm, beyond, juno, kade, press, tonight
+):
+    Campaign.objects.update(sheet_changes="approve")
+    phone = seated(juno)
+    submit(phone.client, "seat-character", beyond.pk, juno.pk, weapons=["Stun grenade", "Combat knife"])
+    press(phone, juno, item="carried:Stun grenade", to=kade)
+    gm.post(reverse("character-history", args=[juno.pk]), {"change": juno.changes.latest("pk").pk})
+    press(None, juno, do="add", name="Gauss carbine")
+    tonight.tap("Approve")
+    assert (carried_by(juno), carried_by(kade)) == (["Combat knife", "Gauss carbine"], ["Stun grenade"])
+
+
+def test_uses_and_spares_outlast_a_rename_and_a_refill_holds_the_ending(gm, beyond, juno, kade, press):
+    press(None, beyond, do="add", name="Stun grenade")
+    fight = prepare(gm, beyond, ("Juno", "a"), ("Raider", "b")).start(Juno="66")
+    assert "is in use in" in press(None, juno, item="carried:Stun grenade", to=kade)
+    fight.do(Blast(actor=fight["Juno"].id, weapon=fight["Juno"].weapons[0].id), typed="11")
+    fight.do(End())
+    submit(gm, "weapon-edit", juno.weapons.get().pk, name="Flashbang")
+    assert all(
+        each in read(gm, "gear", beyond.pk) for each in ("Flashbang Carried · 1 of 2", "Flashbang Spare · 2 of 2")
+    )
+    submit(gm, "weapon-edit", juno.weapons.get().pk, name="Stun grenade")
+    press(None, juno, do="refill", item="carried:Stun grenade")
+    assert "refilled or swapped since" in fight.press("undo")
+
+
+def test_a_player_is_not_told_whom_the_gm_hands_their_things_to(beyond, juno, press):
+    voss, phone = make_character(beyond, "Voss", "named"), seated(juno)
+    seated(make_character(beyond, "Bo")).seat.characters.set([voss])
+    press(None, juno, do="add", name="Keycard")
+    press(None, juno, item="thing:keycard", to=voss)
+    press(None, voss, item="thing:keycard", to=juno)
+    assert "Juno gets Keycard. Juno parts with Keycard." in phone.page.text
+    assert "Voss" not in phone.page.text

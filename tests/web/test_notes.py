@@ -116,3 +116,17 @@ def test_unsharing_or_deleting_a_note_takes_it_off_the_screens(gm, beyond, chang
 def test_house_rules_join_the_rules_page(gm, beyond):
     submit(gm, "campaign-edit", beyond.pk, house_rules="A **double six** always hits.")
     assert "House rules A double six always hits." in read(Phone(beyond).client, "rules", beyond.pk)
+
+
+@pytest.mark.parametrize(
+    "text", ["| a | b |\n|-|-|\n| [[Voss|him]] | Dock |", "Run![[Voss\\|a [tall]\nman]]", "[[Voss|]]", "`[[Voss|him]]`"]
+)
+def test_the_name_behind_a_links_words_is_never_shown(beyond, text):
+    assert "Voss" not in Reader(beyond).html(text) + for_export(text)
+
+
+def test_a_handouts_old_title_goes_from_the_log(gm, beyond):
+    note, phone = write_note(beyond, "Voss did it"), Phone(beyond)
+    gm.post(reverse("note", args=[beyond.pk, note.pk]), {"do": "all"})
+    submit(gm, "note-edit", beyond.pk, note.pk, title="A letter")
+    assert ("Voss" in phone.page.text, "Handout: A letter" in phone.page.text) == (False, True)

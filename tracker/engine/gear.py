@@ -59,6 +59,12 @@ class Gear(Frozen):
         stacks[thing.key] = held.times(held.count + count) if held else thing.times(count)
         return self.model_copy(update={"things": tuple(each for each in stacks.values() if each.count > 0)})
 
+    def with_weapon_renamed(self, old: str, new: str) -> Self:
+        gear = self.with_used(new, self.used[old]).with_used(old, 0) if old in self.used else self
+        for spare in (each for each in self.things if each.is_weapon and each.name == old):
+            gear = gear.with_more(spare, -spare.count).with_more(spare.model_copy(update={"name": new}), spare.count)
+        return gear
+
     def with_counter(self, key: str, amount: int) -> Self:
         return self.model_copy(update={"counters": _with(self.counters, key, amount)})
 

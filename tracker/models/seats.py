@@ -91,7 +91,8 @@ class Seat(models.Model):
             return self.wanted_fight is not None and side_has_secrets(self.wanted_fight.read_fight(), self.wanted_side)
         ids = {self.wanted_character_id, *inherited} - {None}
         confided = ~Q(player_notes="") | Q(showings__note__shared=False)
-        if self.campaign.characters.filter(confided, pk__in=ids).exists():
+        own_lines = self.campaign.log.filter(character__in=ids, is_public=False)
+        if self.campaign.characters.filter(confided, pk__in=ids).exists() or own_lines.exists():
             return True
         on_view = Q(phase__in=LIVE) | Q(pk=self.campaign.on_table_id or 0)
         encounters = self.campaign.encounters.filter(on_view, appearances__character__in=ids).distinct()

@@ -1,6 +1,6 @@
 """A sheet's history: who changed which value, and the changes that wait for the GM."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -16,6 +16,8 @@ from tracker.models.seats import Seat
 THE_GM = "The GM"
 # The key of the change that stands for a player's making of the whole character.
 MADE = "made"
+# The key of a change of weapons that came of handing one over. Putting it back would make two of them.
+HANDED = "handed"
 
 
 class SheetChange(models.Model):
@@ -46,6 +48,10 @@ class SheetChange(models.Model):
 
     def __str__(self) -> str:
         return "A new character" if self.key == MADE else f"{self.label} {self.was} → {self.now}"
+
+    @property
+    def can_be_put_back(self) -> bool:
+        return self.status == self.Status.DONE and self.key not in (MADE, HANDED)
 
 
 @dataclass(frozen=True)
@@ -86,6 +92,17 @@ class SheetValues:
             return type(self)(name, face, self.sheet.model_validate(sheet), frozenset(map(str, values["weapons"])))
         except (LookupError, TypeError) as error:
             raise ValueError(error) from error
+
+    def with_changes(self, changes: Iterable[SheetChange], *, backwards: bool = False) -> Self:
+        """As `with_values`. Weapons may have been handed over since, so only those that it added or dropped count."""
+        changed = {}
+        for change in changes:
+            before, after = (change.after, change.before) if backwards else (change.before, change.after)
+            if change.key == "weapons" and isinstance(before, list) and isinstance(after, list):
+                was, now = set(map(str, before)), set(map(str, after))
+                after = sorted(self.weapons - (was - now) | (now - was))
+            changed[change.key] = after
+        return self.with_values(changed)
 
     def changes_to(self, after: "SheetValues", campaign: Campaign) -> list[SheetChange]:
         """Unsaved, and still without their character and their author."""

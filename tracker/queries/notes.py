@@ -12,14 +12,14 @@ from markupsafe import Markup
 
 from tracker.models import Campaign, Note, Seat
 from tracker.models.records import searchable
+from tracker.queries.reports import escaped
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
-    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
 # [[Name]], or [[Name|other words]].
-LINK = re.compile(r"\[\[([^\[\]|\n]{1,80})(?:\|([^\[\]\n]{1,200}))?\]\]")
+LINK = re.compile(r"(!?)\[\[([^\[\]|\n]{1,80}?)(?:\\?\|(.{0,500}?))?\]\]", re.DOTALL)
 MOST_LINKS = 100
 _OUTSIDE = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _INSIDE = re.compile(r"/[a-z]")
@@ -35,7 +35,7 @@ class Reader:
     is_gm: bool = False
 
     def html(self, text: str) -> Markup:
-        names = list(dict.fromkeys(searchable(found[1].strip()) for found in LINK.finditer(text)))[:MOST_LINKS]
+        names = list(dict.fromkeys(map(_name_in, LINK.finditer(text))))[:MOST_LINKS]
         return _rendered(text, tuple(self._addresses(names).items()) if names else (), self._pictures, self.is_gm)
 
     @property
@@ -67,40 +67,42 @@ def _parser() -> "MarkdownIt":
 
     # Each line break counts, and neither an indent nor “[1]: …” is markup, so plain text reads as it was typed.
     parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
-    parser.disable(["code", "reference"]).inline.ruler.before("link", "named_link", _named_link)
-    return parser
+    return parser.disable(["code", "reference"])
 
 
-def _named_link(state: "StateInline", silent: bool) -> bool:
-    found = LINK.match(state.src, state.pos, state.posMax)
-    if found and not silent:
-        token = state.push("named_link", "", 0)
-        token.content, token.info = found[2] or found[1], searchable(found[1].strip())
-    state.pos = found.end() if found else state.pos
-    return found is not None
+def _name_in(link: re.Match[str]) -> str:
+    return searchable(link[2].strip())
+
+
+def _words_in(link: re.Match[str]) -> str:
+    """The name behind them may be a secret."""
+    return link[2] if link[3] is None else link[3]
 
 
 @lru_cache(maxsize=256)
 def _rendered(text: str, addresses: tuple[tuple[str, str], ...], pictures: str, is_gm: bool) -> Markup:
-    parser, named = _parser(), dict(addresses)
-    tokens = parser.parse(text)
+    parser, known, named = _parser(), dict(addresses), dict[str, str]()
+
+    def as_a_link(found: re.Match[str]) -> str:
+        """Before parsing, since a table would part the name from its words, and show it."""
+        target = f"named:{len(named)}"
+        named[target] = known.get(_name_in(found), "")
+        return f"{'&#33;' * bool(found[1])}[{escaped(_words_in(found))}]({target})"
+
+    tokens = parser.parse(LINK.sub(as_a_link, text))
     for token in tokens:
         if token.type.startswith("heading_"):
             # Below the page's heading and the note's title.
             token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
         inline = token.children or []
-        _point_links(inline, is_gm=is_gm)
+        _point_links(inline, named, is_gm=is_gm)
         for each in inline:
             if each.type == "image":
                 _point_picture(each, pictures)
-            elif each.type == "named_link" and each.info in named:
-                each.type, each.content = "html_inline", f'<a href="{named[each.info]}">{html.escape(each.content)}</a>'
-            elif each.type == "named_link":
-                each.type = "text"
     return Markup(parser.renderer.render(tokens, parser.options, {}))
 
 
-def _point_links(tokens: list["Token"], *, is_gm: bool) -> None:
+def _point_links(tokens: list["Token"], named: dict[str, str], *, is_gm: bool) -> None:
     """Any other link is left as its words. The address of a GM's page would count the records."""
     opened: list[Token] = []
     for token in tokens:
@@ -109,7 +111,8 @@ def _point_links(tokens: list["Token"], *, is_gm: bool) -> None:
         elif token.type == "link_open":
             opened.append(token)
             href = str(token.attrs["href"])
-            token.hidden = not (_OUTSIDE.match(href) or (is_gm and _INSIDE.match(href)))
+            token.attrSet("href", named.get(href, href))
+            token.hidden = not (named.get(href) or _OUTSIDE.match(href) or (is_gm and _INSIDE.match(href)))
             token.attrSet("rel", "noopener noreferrer")
 
 
@@ -118,12 +121,7 @@ def _point_picture(token: "Token", pictures: str) -> None:
     if found := Note.PICTURE.fullmatch(str(token.attrs["src"])):
         token.attrSet("src", pictures.replace("UID", found[1]))
     else:
-        token.type, token.content = "text", _without_names(token.content)
-
-
-def _without_names(text: str) -> str:
-    """The name behind a link's words may be a secret."""
-    return LINK.sub(lambda found: found[2] or found[1], text)
+        token.type, token.content = "text", "".join(child.content for child in token.children or ())
 
 
 def plain_text(text: str) -> str:
@@ -133,7 +131,7 @@ def plain_text(text: str) -> str:
 
 def for_export(text: str) -> str:
     """As a quotation that is safe in any other Markdown viewer. Pictures stay in the campaign."""
-    text = re.sub(r"!\[([^\[\]]*)\]\([^()]*\)", r"(\1)", _without_names(text))
+    text = re.sub(r"!\[([^\[\]]*)\]\([^()]*\)", r"(\1)", LINK.sub(lambda found: found[1] + _words_in(found), text))
     text = re.sub(r"(?<!!)\[([^\[\]]*)\]\(/[^()]*\)", r"\1", text)
     # Entities, since a backslash of the writer's own could undo one of ours.
     text = re.sub(f"({_PLAIN_LINK})|[<[]", lambda found: found[1] or f"&#{ord(found[0])};", text)

@@ -38,10 +38,16 @@ def ask(campaign: Campaign, encounter: Encounter | None, values: dict[str, str],
         own_uid, owed = daylog.uid_for(uid, character.pk), _open(campaign).filter(character=character)
         if campaign.checks.filter(uid=own_uid).exists() or any(each.ask == asked for each in owed):
             continue
+        if not _knows(campaign, as_it_stands(campaign, character)[0].settings, values["using"]):
+            raise Rejected(f"{character} is in a fight that has the older settings. Refresh the fight first.")
         if len(owed) >= limits.OPEN_CHECKS:
             raise Rejected(f"{character} owes {limits.OPEN_CHECKS} checks already. Roll or withdraw one first.")
         campaign.checks.create(uid=own_uid, character=character, ask=asked)
     campaign.stamp_evening()
+
+
+def _knows(campaign: Campaign, settings: object, using: str) -> bool:
+    return bool(campaign.game.checks and any(each.value == using for each in campaign.game.checks.kinds(settings)))
 
 
 def _read(campaign: Campaign, values: dict[str, str]) -> Ask:
@@ -49,7 +55,7 @@ def _read(campaign: Campaign, values: dict[str, str]) -> Ask:
     if checks is None:
         raise Rejected(f"{campaign.game.name} has no checks.")
     using, number = values.get("using", ""), values.get("other", "").strip() or values.get("number", "")
-    if using not in {option.value for option in checks.kinds(campaign.read_settings())}:
+    if not _knows(campaign, campaign.read_settings(), using):
         raise Rejected("Pick what the check is rolled with.")
     if number not in map(str, checks.numbers):
         raise Rejected(f"The number to reach is a whole one from {checks.numbers[0]} to {checks.numbers[-1]}.")
@@ -120,7 +126,7 @@ def roll(
         story=whole,
         public=known if is_public else None,
         confided={OWN: known},
-        withheld=whole if asked.is_secret or not is_public else None,
+        withheld=whole if asked.is_secret and is_public else None,
     )
     daylog.write(campaign, event, uid=line_uid, character=check.character)
     check.is_open = False

@@ -6,7 +6,7 @@ from typing import IO, Any
 from tracker.engine import limits
 from tracker.models import Character, Note
 from tracker.models.records import new_id
-from tracker.services import pictures
+from tracker.services import handouts, pictures
 from tracker.services.writing import Rejected, writing
 
 PICTURE_EDGE = 1600
@@ -31,10 +31,7 @@ def save_note(note: Note, picture: bytes | None = None, **values: Any) -> None:
             most = f"{limits.NOTE_PICTURES} pictures and {limits.NOTES_LENGTH:,} characters"
             raise Rejected(f"There is no room for that picture. A note holds {most}.")
         note.save()
-        if not note.shared:
-            note.showings.filter(to_all=True).delete()
-            note.lines.filter(is_public=True).delete()
-        note.campaign.stamp_evening()
+        handouts.keep_in_step(note)
 
 
 def delete_note(note: Note) -> None:

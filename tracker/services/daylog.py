@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from django.db.models import QuerySet
+
 from tracker.engine import formulas, limits
 from tracker.engine.story import EVENTS, Event, Line, Span, Story, plain
 from tracker.models import Campaign, Character, Encounter, LogEntry, Seat
@@ -39,8 +41,7 @@ def _stored(event: Event) -> dict[str, Any]:
 
 def say(campaign: Campaign, kind: str, title: Line, *, is_public: bool = True, **about: Any) -> None:
     story = Story(title=title)
-    confided: dict[str, Story | None] = {OWN: story} if about.get("character") or about.get("seat") else {}
-    write(campaign, Event(kind=kind, story=story, public=story if is_public else None, confided=confided), **about)
+    write(campaign, Event(kind=kind, story=story, public=story if is_public else None), **about)
 
 
 def roll(
@@ -82,6 +83,11 @@ def _roller(seat: Seat | None, character: Character | None, encounter: Encounter
         return character.name
     sides = encounter.read_fight().sides if encounter else ()
     return seat.name or next((side.name for side in sides if side.id == seat.side), "A player")
+
+
+def reword(entries: QuerySet[LogEntry], kind: str, title: Line) -> None:
+    story = Story(title=title)
+    entries.update(**_stored(Event(kind=kind, story=story, public=story)))
 
 
 def reveal(campaign: Campaign, uid: str) -> None:

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from tracker.engine import limits
 from tracker.engine.gear import CARRIED, COUNTER, GEAR, Counter, Gear, Thing, read_gear
-from tracker.engine.story import Span
+from tracker.engine.story import Event, Span, Story
 from tracker.models import Campaign, Character, LogEntry, Seat
 from tracker.models.conditions import in_fights
+from tracker.models.evening import OWN
 from tracker.models.party import Holder, holder_name, holders_for, takers_for
 from tracker.models.records import searchable
-from tracker.models.sheets import THE_GM, SheetValues
+from tracker.models.sheets import HANDED, THE_GM, SheetValues
 from tracker.services import daylog, roster
 from tracker.services.writing import Rejected, writing
 
@@ -53,8 +54,8 @@ class Pack:
         if name not in self.carried:
             raise Rejected(f"{self.name} no longer carries {name}.")
         for encounter, combatant in in_fights(self.campaign, [self.character] if self.character else []).values():
-            # Its record learns of those uses only at the ending.
-            if combatant.used_here.get(name):
+            # The fight counts its uses, and the record learns of them only at the ending.
+            if any(each.name == name and self.campaign.game.rules.uses_of(each.stats) for each in combatant.weapons):
                 raise Rejected(
                     f"{name} is in use in “{encounter}”. Until that ends, the GM can refill or replace it there."
                 )
@@ -67,6 +68,7 @@ class Pack:
         if self.character and self.carried != self.carried_before:
             values = replace(SheetValues.of(self.character), weapons=frozenset(self.carried))
             roster.save_values(self.character, values, by, seat)
+            self.character.changes.filter(pk=self.character.changes.latest("pk").pk, key="weapons").update(key=HANDED)
         self.holder.gear = None if self.gear == Gear() else GEAR.dump(self.gear)
         type(self.holder).objects.filter(pk=self.holder.pk).update(gear=self.holder.gear)
         self.campaign.stamp_evening()
@@ -130,7 +132,7 @@ def hand_over(campaign: Campaign, seat: Seat | None, holder: str, key: str, coun
         target.take_up(what.name)
         target.save(_author(seat), seat)
         to_whom = target.name if target.character else campaign.game.nouns.party
-        return _log(source, target, seat, f" hands {_amount(what, count)} to {to_whom}.")
+        return _log(source, target, seat, f" hands {_amount(what, count)} to {to_whom}.", _amount(what, count))
 
 
 def swap(campaign: Campaign, seat: Seat | None, holder: str, key: str) -> str:
@@ -168,11 +170,19 @@ def refill(campaign: Campaign, seat: Seat | None, holder: str, key: str) -> str:
         return _log(pack, None, None, f" has {name} refilled.")
 
 
-def _log(source: Pack, target: Pack | None, seat: Seat | None, words: str) -> str:
+def _log(source: Pack, target: Pack | None, seat: Seat | None, words: str, handed: str = "") -> str:
     """The table sees the party's gear, and what passes between its members. The rest is for the GM and that player."""
     characters = [each.character for each in (source, target) if each and each.character]
     is_own_affair = target is None and source.character is not None
     is_public = not is_own_affair and all(each.kind == Character.Kind.PLAYER for each in characters)
-    title = Span(source.name, "strong"), Span(words)
-    daylog.say(source.campaign, LogEntry.Kind.GEAR, title, is_public=is_public, seat=seat, character=source.character)
+    story = own = Story(title=(Span(source.name, "strong"), Span(words)))
+    told = source.character
+    if target and not (is_public or seat):
+        # The GM may be keeping the other's name a secret.
+        is_given = bool(target.character and target.character.kind == Character.Kind.PLAYER)
+        told = target.character if is_given else told
+        own = Story(title=(Span(str(told), "strong"), Span(f" {'gets' if is_given else 'parts with'} {handed}.")))
+    confided: dict[str, Story | None] = {OWN: own} if told or seat else {}
+    event = Event(kind=LogEntry.Kind.GEAR, story=story, public=story if is_public else None, confided=confided)
+    daylog.write(source.campaign, event, seat=seat, character=told)
     return source.name + words

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from tracker.engine.story import Span
+from tracker.engine.story import Line, Span
 from tracker.models import Campaign, LogEntry, Note, Seat
 from tracker.models.evening import addressed_to
 from tracker.services import daylog
@@ -18,10 +18,23 @@ def show_to_all(note: Note) -> None:
         _bring_out(note)
         if not note.shared:
             note.shared = True
-            daylog.say(note.campaign, LogEntry.Kind.HANDOUT, (Span("Handout: "), Span(str(note), "strong")), note=note)
+            daylog.say(note.campaign, LogEntry.Kind.HANDOUT, _title(note), note=note)
         note.save()
         note.showings.update(is_up=False)
         _put_up(note.campaign, note=note)
+
+
+def _title(note: Note) -> Line:
+    return Span("Handout: "), Span(str(note), "strong")
+
+
+def keep_in_step(note: Note) -> None:
+    """After it has been edited, inside the caller's transaction."""
+    if not note.shared:
+        note.showings.filter(to_all=True).delete()
+        note.lines.filter(is_public=True).delete()
+    daylog.reword(note.lines.filter(is_public=True), LogEntry.Kind.HANDOUT, _title(note))
+    note.campaign.stamp_evening()
 
 
 def show_previously(campaign: Campaign, day: date) -> None:

@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 
 from tracker.engine import limits
 from tracker.engine.faces import Face
+from tracker.engine.gear import GEAR, read_gear
 from tracker.models import Campaign, Character, Encounter, Seat, SheetChange, WeaponProfile
 from tracker.models.records import new_id
 from tracker.models.sheets import MADE, THE_GM, SheetValues
@@ -98,6 +99,8 @@ def save_weapon(
         if any(other.profile == profile for other in namesakes):
             raise Rejected(f"There is already a weapon called {name}. Give this one another name, or a profile name.")
         changed = (weapon.name, weapon.profile, weapon.stats) != (name, profile, document)
+        if weapon.pk and name != weapon.name and not campaign.weapons.filter(name=weapon.name).exclude(pk=weapon.pk):
+            _rename_in_gear(campaign, weapon.name, name)
         weapon.name, weapon.profile, weapon.stats, weapon.notes = name, profile, document, notes
         weapon.for_players = weapon.for_players if for_players is None else for_players
         may_be_carried = bool(weapon.pk or namesakes)
@@ -107,6 +110,14 @@ def save_weapon(
         if changed and may_be_carried:
             Character.objects.filter(weapons=weapon).update(version=F("version") + 1)
     return weapon
+
+
+def _rename_in_gear(campaign: Campaign, old: str, new: str) -> None:
+    holders: tuple[QuerySet[Any], ...] = Campaign.objects.filter(pk=campaign.pk), campaign.characters.all()
+    for rows in holders:
+        for pk, stored in rows.filter(gear__isnull=False).values_list("pk", "gear"):
+            rows.filter(pk=pk).update(gear=GEAR.dump(read_gear(stored).with_weapon_renamed(old, new)))
+    campaign.stamp_evening()
 
 
 def _namesakes(weapon: WeaponProfile, name: str) -> QuerySet[WeaponProfile]:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
 
 from django.utils import timezone
 
@@ -138,7 +137,7 @@ def decide(character: Character, *, allow: bool, up_to: int) -> None:
             roster.set_archived(character, archived=False)
             _announce(character)
         elif allow:
-            _set(character, {each.key: each.after for each in changes}, f"{changes[0].who}, approved by the GM")
+            _set(character, changes, f"{changes[0].who}, approved by the GM")
         # What was approved is in the history once, as it was carried out.
         status = Status.DECLINED if not allow else Status.DONE if is_new else Status.REPLACED
         character.changes.filter(pk__in=[each.pk for each in changes]).update(status=status)
@@ -153,19 +152,19 @@ def put_back(change: SheetChange, by: str = THE_GM) -> None:
     character = change.character
     with writing(character.campaign_id):
         character.refresh_from_db()
-        if change.key == MADE or change.status != Status.DONE:
-            raise Rejected("That line changed no value, so there is nothing to put back.")
-        if SheetValues.of(character).by_key().get(change.key) == change.before:
-            raise Rejected(f"{change.label} is {change.was} already.")
-        _set(character, {change.key: change.before}, by)
+        if not change.can_be_put_back:
+            raise Rejected("That line has nothing to put back.")
+        if not _set(character, [change], by, backwards=True):
+            raise Rejected(f"{change.label} has been put back already.")
         _tell(character, f"the GM put {change.label} back to {change.was}.")
 
 
-def _set(character: Character, changed: dict[str, Any], by: str) -> None:
-    """A value may be years old, or have come in an archive."""
+def _set(character: Character, changes: list[SheetChange], by: str, *, backwards: bool = False) -> bool:
+    """Says whether anything changed. A value may be years old, or have come in an archive."""
+    old = SheetValues.of(character)
     unusable = Rejected("That value no longer fits the sheet. Change it under Edit instead.")
     try:
-        values = SheetValues.of(character).with_values(changed)
+        values = old.with_changes(changes, backwards=backwards)
     except ValueError as error:
         raise unusable from error
     face, worn = values.face, portraits.stored_in(character.campaign_id)
@@ -175,6 +174,7 @@ def _set(character: Character, changed: dict[str, Any], by: str) -> None:
     if gone := values.weapons.difference(character.campaign.weapons.values_list("name", flat=True)):
         raise Rejected(f"The campaign no longer has a weapon called {min(gone)}. Change the sheet under Edit instead.")
     roster.save_values(character, values, by)
+    return values != old
 
 
 def _tell(character: Character, words: str) -> None:

@@ -51,7 +51,10 @@ def _packs(encounter: Encounter, fight: AnyFight) -> dict[str, Pack]:
 def _count_uses(pack: Pack, fight: AnyFight, combatant_id: str, sign: int) -> None:
     for combatant in (c for c in fight.individuals if c.id == combatant_id):
         for name, here in combatant.used_here.items():
-            pack.gear = pack.gear.with_used(name, pack.gear.used.get(name, 0) + sign * here)
+            used = pack.gear.used.get(name, 0) + sign * here
+            if used < 0 and sign < 0:
+                raise Rejected(f"The ending cannot be undone: {pack.name}’s {name} has been refilled or swapped since.")
+            pack.gear = pack.gear.with_used(name, used)
 
 
 def _weapon(spoil: Spoil) -> Thing:

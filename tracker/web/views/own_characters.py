@@ -88,7 +88,7 @@ def edit(request: HttpRequest, pk: int, character_id: int) -> HttpResponse:
     waiting = list(waiting_changes(character).exclude(key=MADE)) if needs_approval else []
     shown = SheetValues.of(character)
     with suppress(ValueError):
-        shown = shown.with_values({each.key: each.after for each in waiting})
+        shown = shown.with_changes(waiting)
     # A sheet that is posted after the GM has closed them gets its reason, and not silence.
     parts = SheetForms(request, character, shown) if is_theirs_to_change(character) or "name" in request.POST else None
     notes = OwnNotesForm(posted(request), initial={"player_notes": character.player_notes})
