@@ -163,3 +163,11 @@ def test_a_player_is_not_told_whom_the_gm_hands_their_things_to(beyond, juno, pr
     press(None, voss, item="thing:keycard", to=juno)
     assert "Juno gets Keycard. Juno parts with Keycard." in phone.page.text
     assert "Voss" not in phone.page.text
+
+
+def test_the_dead_get_no_share(gm, beyond, juno, kade):
+    fight = prepare(gm, beyond, ("Juno", "a"), ("Kade", "a"), ("Raider", "b")).start()
+    fight.do(SetWound(who=fight["Kade"].id, wound=3))
+    fate = {f"fate_{fight['Kade'].id}": "dead"}
+    submit(gm, "fight-end", fight.pk, award=100, counter="XP", award_to="shared", **fate)
+    assert (gear_of(juno), gear_of(kade)) == ("100 XP", "")

@@ -6,7 +6,7 @@ from django.urls import reverse
 from tests.support.evening import carried_by, read, seated
 from tests.support.forms import OpenForm
 from tests.support.records import picture, submit
-from tests.support.screens import Phone, make_character
+from tests.support.screens import Phone, make_character, prepare
 from tracker.engine import limits
 from tracker.models import Campaign
 from tracker.models.sheets import SheetValues
@@ -145,3 +145,15 @@ def test_one_phone_makes_only_so_many(beyond, monkeypatch):
     assert "One phone can make 1" in making(beyond, client).refused(name="Cy").words
     monkeypatch.setattr(limits, "MADE_BY_PLAYERS", 1)
     assert "Players can make 1" in making(beyond).refused(name="Cy").words
+
+
+def test_in_a_fight_the_gm_is_told_of_a_new_character_and_of_what_was_changed(gm, beyond, juno):
+    fight = prepare(gm, beyond, ("Juno", "a"), ("Raider", "b")).start()
+    editing(seated(juno), juno).send(defense=5)
+    making(beyond, client := Client()).send(name="Bo")
+    fight.exchange()
+    assert "Juno: Defense 0 → 5." in fight.board.text
+    assert "Bo has just been made" in fight.board.text
+    assert "You are not in this fight" in read(client, "seat", beyond.pk)
+    submit(gm, "fight-add", fight.pk, **{f"side_{beyond.characters.get(name='Bo').pk}": "a"})
+    assert "not in this fight" not in read(gm, "fight", fight.pk) + read(client, "seat", beyond.pk)

@@ -6,7 +6,7 @@ from typing import Any
 
 from tracker.engine.commands.flow import End
 from tracker.engine.documents import Json
-from tracker.engine.prompts import ChoicePrompt
+from tracker.engine.prompts import Answers, ChoicePrompt
 from tracker.engine.state import Combatant, Spoil
 from tracker.engine.step import Done, Needs, step, step_with_app_dice
 from tracker.engine.story import Span
@@ -38,6 +38,17 @@ class Review:
     rows: list[Lasting]
     # The action in progress and the players' requests, which the ending leaves undone.
     unfinished: tuple[str, ...] = ()
+
+
+def the_dead(encounter: Encounter, answers: Answers) -> set[str]:
+    """The ids of those whom the ending, with these answers, leaves unfit to go on."""
+    game = encounter.campaign.game
+    ended = step(game.rules, encounter.read_fight(), End(), answers)
+    lasting = (
+        {c.id: game.rules.lasting_condition(c) for c in ended.state.individuals} if isinstance(ended, Done) else {}
+    )
+    read = game.rules.condition_format.load
+    return {id for id, condition in lasting.items() if condition and not game.presenter.fit_to_fight(read(condition))}
 
 
 def weapons_of_the_fallen(encounter: Encounter) -> list[Spoil]:

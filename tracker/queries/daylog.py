@@ -77,7 +77,9 @@ def with_the_day(
     entries = tuple(
         islice(merge(lines, log.entries, key=lambda each: each.created or since, reverse=True), RECENT_ENTRIES)
     )
-    return replace(log, entries=entries, aside=_last_roll(entries))
+    # In a fight, an old one would pass for that fight's own.
+    is_old = encounter and encounter.is_live and (lines[0].created or since) < timezone.now() - 2 * AT_ONCE
+    return replace(log, entries=entries, aside=None if is_old else _last_roll(entries))
 
 
 def _last_roll(entries: tuple[Logged, ...]) -> Story | None:

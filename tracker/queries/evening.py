@@ -56,7 +56,7 @@ class Evening:
 def _read(campaign_id: int, stamp: str) -> Evening:
     campaign, since = Campaign(pk=campaign_id), timezone.now() - EVENING
     given = Exists(campaign.showings.filter(note=OuterRef("pk")))
-    notes = campaign.journal.order_by("-created").values_list("pk", "title", "shared", given)[:NOTES_AT_HAND]
+    notes = campaign.journal.order_by("-pk").values_list("pk", "title", "shared", given)[:NOTES_AT_HAND]
     return Evening(
         tuple(campaign.checks.filter(is_open=True, created__gt=since).order_by("pk")),
         tuple(campaign.showings.filter(is_up=True, created__gt=since).order_by("-pk")),

@@ -1,6 +1,7 @@
 """What only the GM's screen shows around the board."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from tracker.controls.parts import Button, request_for
@@ -9,10 +10,12 @@ from tracker.engine.commands.ordering import SetRerolling
 from tracker.engine.commands.reserves import BringIn, DropReserve, SetAbsent
 from tracker.engine.commands.roster import Refresh
 from tracker.engine.commands.skipping import NextRound
+from tracker.engine.documents import Unreadable
 from tracker.engine.state import AnyFight
 from tracker.engine.turns.rounds import head_count
 from tracker.engine.visibility import GM
 from tracker.models import Encounter
+from tracker.models.sheets import SheetValues
 from tracker.queries.board import Board, known_to
 from tracker.queries.daylog import with_the_day
 from tracker.queries.gm_notices import gm_notices
@@ -74,6 +77,8 @@ class GmBoard:
     groups: tuple[WaitingGroup, ...] = ()
     display_follows: bool = False
     tools: Tools | None = None
+    # What a refresh would change on the player characters' sheets.
+    changed: str = ""
 
     @property
     def link_query(self) -> str:
@@ -92,7 +97,9 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
         forward = replace(forward, label=f"Next turn ends the {game.nouns.fight}")
     elif forward and fight.phase in ("preparing", "exploring"):
         forward = replace(forward, label=f"Start {game.nouns.fight}")
+    is_outdated = _is_outdated(encounter)
     return GmBoard(
+        changed=_changed_sheets(table, fight) if is_outdated else "",
         turn_tools=_turn_tools(game, fight),
         is_sample=game.sample is not None and encounter.name == game.sample.encounter,
         groups=tuple(waiting_groups(game, fight)),
@@ -115,7 +122,7 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
         notes=encounter.notes,
         forward=forward,
         refresh=Button(label=f"Refresh the {game.nouns.fight}", request=request_for(Refresh()))
-        if _is_outdated(encounter)
+        if is_outdated
         else None,
     )
 
@@ -158,6 +165,25 @@ def _waiting(game: Game, fight: AnyFight) -> tuple[Waiting, ...]:
         if c.away == "absent"
     )
     return *reserves, *absent
+
+
+def _changed_sheets(table: Table, fight: AnyFight) -> str:
+    """A player may have made the change, so the GM is shown it before taking it in."""
+    party = {c.record_id: c for c in fight.combatants if c.kind == "player" and c.record_id}
+    words = []
+    for record in table.campaign.characters.filter(pk__in=party).prefetch_related("weapons"):
+        held = party[record.pk]
+        with suppress(Unreadable):
+            now = SheetValues.of(record)
+            before = SheetValues(now.name, now.face, held.sheet, frozenset(weapon.name for weapon in held.weapons))
+            changes = [
+                each
+                for each in before.changes_to(now, table.campaign)
+                if [*each.key.split("."), ""][1] not in held.edited
+            ]
+            if record.version != held.record_version and changes:
+                words.append(f"{held.name}: {' · '.join(map(str, changes))}.")
+    return " ".join(words)
 
 
 def _is_outdated(encounter: Encounter) -> bool:

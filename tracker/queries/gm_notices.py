@@ -1,6 +1,9 @@
 """What the GM is told."""
 
 from collections.abc import Iterator
+from datetime import timedelta
+
+from django.utils import timezone
 
 from tracker.controls.parts import request_for
 from tracker.engine.commands.building import BrushFog
@@ -8,10 +11,12 @@ from tracker.engine.maps.terrain import WALL
 from tracker.engine.state import AnyFight
 from tracker.models import Encounter, Proposal, Seat
 from tracker.models.seats import side_has_secrets
-from tracker.queries.evening import notices_for_the_gm
+from tracker.queries.evening import character_at, notices_for_the_gm
 from tracker.queries.notices import Choice, Notice, sentence
 from tracker.queries.seats import holding, wanted_by
 from tracker.queries.table import Table
+
+JUST_MADE = timedelta(minutes=15)
 
 
 def gm_notices(table: Table, encounter: Encounter | None = None) -> tuple[Notice, ...]:
@@ -23,6 +28,7 @@ def gm_notices(table: Table, encounter: Encounter | None = None) -> tuple[Notice
         *of_seats(table, encounter).values(),
         *_requests_elsewhere(table, encounter),
         *notices_for_the_gm(table),
+        *(_newcomers(table, encounter) if encounter and encounter.is_live else ()),
         *sent_back,
         *shared,
         *doorways,
@@ -79,6 +85,20 @@ def _requests_elsewhere(table: Table, encounter: Encounter | None) -> Iterator[N
         if labels := [sentence(each.label) for each in asked if each.status == Proposal.Status.WAITING]:
             choices = (Choice(f"Open the {table.campaign.game.nouns.fight}", "fight", (other.pk,)),)
             yield Notice(text=f"“{other}” waits for your approval.", detail=". ".join(labels), choices=choices)
+
+
+def _newcomers(table: Table, encounter: Encounter) -> Iterator[Notice]:
+    """Characters that have only just been made. One that the GM leaves out is soon mentioned no more."""
+    played = {pk for seat in table.seats.values() if seat.follows(encounter) for pk in seat.character_ids}
+    for pk in sorted(played.difference(c.record_id for c in encounter.read_fight().everyone)):
+        character = character_at(table, pk)
+        if (
+            character
+            and not character.archived
+            and character.created > max(encounter.created, timezone.now() - JUST_MADE)
+        ):
+            choice = Choice("Bring them in", "fight-add", (encounter.pk,), is_dialog=True)
+            yield Notice(text=f"{character} has just been made, and is not in this fight.", choices=(choice,))
 
 
 def _sent_back(proposals: list[Proposal]) -> Iterator[Notice]:

@@ -17,6 +17,8 @@ class Choice:
     query: str = ""
     posts: bool = False
     request: str = ""
+    # Its route opens over the GM's screen.
+    is_dialog: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -125,6 +125,7 @@ def _of_the_fight(
     panel = drafted_panel(table, seat, {}) if seat else None
     if seat and encounter.is_live:
         notices += tuple(seat_notices.of_the_absent(campaign.game, encounter.read_fight(), viewer))
+        notices += tuple(seat_notices.of_the_left_out(campaign.game, encounter.read_fight(), viewer, seat))
     if seat and panel:
         notices += (
             *seat_notices.of_requests(table, encounter, seat),

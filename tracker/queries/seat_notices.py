@@ -79,6 +79,12 @@ def of_the_absent(game: Game, fight: AnyFight, viewer: Viewer) -> Iterator[Notic
         yield Notice(text=f"The GM has marked {' and '.join(absent)} absent from this {game.nouns.fight}.")
 
 
+def of_the_left_out(game: Game, fight: AnyFight, viewer: Viewer, seat: Seat) -> Iterator[Notice]:
+    """`fight` is whole."""
+    if seat.character_ids and not any(viewer.owns(c.id) for c in fight.everyone):
+        yield Notice(text=f"You are not in this {game.nouns.fight}.", detail="You watch until the GM brings you in.")
+
+
 def of_requests(table: Table, encounter: Encounter, seat: Seat) -> Iterator[Notice]:
     """Those with the same outcome are told together, so that a queue does not fill the phone."""
     own = [each for each in table.proposals(encounter) if each.seat_id == seat.pk]

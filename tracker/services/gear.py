@@ -132,7 +132,11 @@ def hand_over(campaign: Campaign, seat: Seat | None, holder: str, key: str, coun
         target.take_up(what.name)
         target.save(_author(seat), seat)
         to_whom = target.name if target.character else campaign.game.nouns.party
-        return _log(source, target, seat, f" hands {_amount(what, count)} to {to_whom}.", _amount(what, count))
+        said = _log(source, target, seat, f" hands {_amount(what, count)} to {to_whom}.", _amount(what, count))
+        rearmed = [
+            each.character for each in (source, target) if each.character and each.carried != each.carried_before
+        ]
+        return f"{said} It counts in the fight once the GM refreshes that." if in_fights(campaign, rearmed) else said
 
 
 def swap(campaign: Campaign, seat: Seat | None, holder: str, key: str) -> str:

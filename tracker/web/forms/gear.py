@@ -1,6 +1,7 @@
 """Forms for gear, the campaign's counters, and a fight's spoils."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -131,12 +132,12 @@ class SpoilsForm(PartForm):
         if self.cleaned_data.get("award") and self.cleaned_data.get("counter") == "":
             self.add_error("counter", "Say what the award is of.")
 
-    def spoils(self) -> tuple[Spoil, ...]:
+    def spoils(self, dead: Collection[str]) -> tuple[Spoil, ...]:
         picked = ((self.cleaned_data[field], spoil) for field, spoil in self.weapons.items())
         weapons = (replace(spoil, to="" if to == PARTY else to) for to, spoil in picked if to)
-        return *weapons, *self._award()
+        return *weapons, *self._award([c.id for c in self.party if c.id not in dead])
 
-    def _award(self) -> list[Spoil]:
+    def _award(self, living: list[str]) -> list[Spoil]:
         amount, counter, to = (self.cleaned_data[name] for name in ("award", "counter", "award_to"))
         if not amount:
             return []
@@ -144,6 +145,6 @@ class SpoilsForm(PartForm):
         shares = {"" if to == PARTY else to: amount}
         if to in (EACH, SHARED):
             # What will not divide goes to the party.
-            each, rest = divmod(amount, len(self.party)) if to == SHARED else (amount, 0)
-            shares = {c.id: each for c in self.party} | {"": rest}
+            each, rest = divmod(amount, len(living)) if to == SHARED and living else (amount, 0 if living else amount)
+            shares = dict.fromkeys(living, each) | {"": rest}
         return [Spoil(to=who, name=name, count=count, counter=key) for who, count in shares.items() if count]

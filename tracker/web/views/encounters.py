@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from tracker.engine.commands.roster import Edit, PickUp, SetSides
 from tracker.engine.state import AnyFight, Combatant
 from tracker.models import Encounter
-from tracker.queries.aftermath import review
+from tracker.queries.aftermath import review, the_dead
 from tracker.services import encounters, play
 from tracker.services.writing import Rejected
 from tracker.web import access
@@ -85,7 +85,7 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
     spoils = SpoilsForm(data, encounter=encounter) if game.rules.role_playing else None
 
     def save() -> None:
-        end = form.command(spoils.spoils() if spoils else ())
+        end = form.command(spoils.spoils(the_dead(encounter, form.answers())) if spoils else ())
         play.end_fight(encounter, end, form.answers(), form.reviewed(), form.request_id, outcome.value())
 
     if saved([form, outcome, *filter(None, [spoils])], save):
