@@ -67,10 +67,8 @@ def with_the_day(
 ) -> Log:
     """That fight's log, with this evening's other lines among its own."""
     reader = (seat.pk, frozenset(seat.character_ids)) if seat else (None, frozenset[int]())
-    newest, since = (
-        _newest(campaign.pk, campaign.evening, encounter and encounter.pk, *reader, for_gm),
-        timezone.now() - EVENING,
-    )
+    newest = _newest(campaign.pk, campaign.evening, encounter and encounter.pk, *reader, for_gm)
+    since = timezone.now() - EVENING
     lines = [each for each in newest if each.created and each.created > since]
     if not lines:
         return log
