@@ -155,5 +155,6 @@ def test_in_a_fight_the_gm_is_told_of_a_new_character_and_of_what_was_changed(gm
     assert "Juno: Defense 0 → 5." in fight.board.text
     assert "Bo has just been made" in fight.board.text
     assert "You are not in this fight" in read(client, "seat", beyond.pk)
-    submit(gm, "fight-add", fight.pk, **{f"side_{beyond.characters.get(name='Bo').pk}": "a"})
+    dialog = next(each["data-dialog"] for each in fight.board.having("data-dialog") if "bring" in each["data-dialog"])
+    OpenForm.at(gm, reverse("fight-add", args=[fight.pk]), dialog).send()
     assert "not in this fight" not in read(gm, "fight", fight.pk) + read(client, "seat", beyond.pk)

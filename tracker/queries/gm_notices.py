@@ -97,7 +97,7 @@ def _newcomers(table: Table, encounter: Encounter) -> Iterator[Notice]:
             and not character.archived
             and character.created > max(encounter.created, timezone.now() - JUST_MADE)
         ):
-            choice = Choice("Bring them in", "fight-add", (encounter.pk,), is_dialog=True)
+            choice = Choice("Bring them in", "fight-add", (encounter.pk,), f"?bring={pk}", is_dialog=True)
             yield Notice(text=f"{character} has just been made, and is not in this fight.", choices=(choice,))
 
 

@@ -225,7 +225,10 @@ def test_every_setting_shows_on_the_rules_page_as_our_ruling(setting):
     assert standing in {clause.standing for clause in clauses(**{setting: CHANGED[setting]}) - clauses()}
 
 
-@pytest.mark.parametrize("setting", sorted(set(CHANGED) - {"stunned_clears", "run_keeps_action", "dying_clock"}))
+NOT_OF_A_PLAIN_ATTACK = {"stunned_clears", "run_keeps_action", "dying_clock", "blast_cover", "chips", "conditions"}
+
+
+@pytest.mark.parametrize("setting", sorted(set(CHANGED) - NOT_OF_A_PLAIN_ATTACK))
 def test_every_setting_that_bears_on_an_attack_changes_its_odds(setting):
     def odds(**changed):
         table = corridor(distance=10, weapon={"heavy": True}, **changed)

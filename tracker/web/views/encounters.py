@@ -129,6 +129,9 @@ def add(request: HttpRequest, pk: int) -> HttpResponse:
         posted(request), campaign=encounter.campaign, fight=encounter.read_fight(), search=request.GET.get("q", "")
     )
 
+    if bring := request.GET.get("bring"):
+        lineup.initial[f"side_{bring}"] = lineup.sides[0].id
+
     def save() -> None:
         encounters.add_combatants(encounter, lineup.picks(), lineup.request_id, **lineup.options())
 
