@@ -8,6 +8,7 @@ import { wireMapPlay } from "./map-play.js";
 import { centreOf, numbers } from "./map-grid.js";
 import { closeInOn, isFitted, keepInView, wireMapView, zoom } from "./map-view.js";
 import { wireFolds } from "./order.js";
+import "./round-clock.js";
 import "./terms.js";
 
 const isExploring = () => document.getElementById("panel").dataset.turnToken.startsWith("exploring");

@@ -6,7 +6,7 @@ let lastPress = {};
 addEventListener(
   "click",
   (event) => {
-    if (!event.detail || !event.target.closest(".told button, .at-hand button, .owed-check button, .either > button, .handout button")) return;
+    if (!event.detail || !event.target.closest(".told button, .at-hand button, .owed-check button, .either > button, .handout button, #club .picks button, #club .bar button, #club .page-head button, .after-match button")) return;
     const press = { x: event.clientX, y: event.clientY, at: event.timeStamp, holds: event.target.closest(".at-hand") ? AFTER_SHOWING_MS : SECOND_PRESS_MS };
     if (press.at - lastPress.at < lastPress.holds && Math.hypot(press.x - lastPress.x, press.y - lastPress.y) < 16) {
       event.preventDefault();

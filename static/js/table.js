@@ -2,6 +2,7 @@ import { watch } from "./board.js";
 import "./handout.js";
 import { numbers } from "./map-grid.js";
 import { closeInOn, svg, wireMapView, zoom } from "./map-view.js";
+import "./round-clock.js";
 
 // While it follows the action, this many spaces fit down the screen.
 const ROWS_SHOWN = 11;

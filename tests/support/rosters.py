@@ -184,3 +184,46 @@ def edited(content, edits):
         start = place % (len(content) + 1)
         content = content[:start] + junk + content[start + length :]
     return content
+
+
+def priced(name, points, most=None, **more):
+    limit = {"constraints": [{"type": "max", "scope": "roster", "value": f"{most}.0"}]} if most else {}
+    return {"name": name, "costs": [{"name": "pts", "typeId": "c", "value": f"{points}.0"}], **limit, **more}
+
+
+REQUIRED = {"constraints": [{"type": "min", "value": "1"}]}
+PRICED_CATALOGUE = {
+    "catalogue": {
+        "sharedSelectionEntries": [
+            priced(
+                "Trooper (Arc Lance)",
+                30,
+                2,
+                type="unit",
+                profiles=[TROOPER],
+                selectionEntries=[priced("Arc Lance (Default)", 5, profiles=[LANCE])],
+                entryLinks=[
+                    {"targetId": "club", "modifiers": [{"type": "set", "field": "c", "value": "0"}], **REQUIRED}
+                ],
+            ),
+            priced("Club", 4, 1, id="club", profiles=[CLUB]),
+            priced("Charm", 2, 2, profiles=[profile("Charm", "Items", Effect="Luck")]),
+            priced("Snap Shot (Any Spartan)", 3, 1),
+            priced("Dig In", 1, categoryLinks=[{"name": "Special Orders"}]),
+        ]
+    }
+}
+CARBINE = profile("Pulse Carbine", "Weapon", Range="R4", AP=1, Keywords="ESD (1), Weight of Fire (1)")
+NEEDLER = profile("Needler", "Weapon", Range="R3", AP=0, Keywords="Lethal (1), Rapid Fire, Weight of Fire (1)")
+SPARTANS_GEAR = [priced("Pulse Carbine (Default)", 0, profiles=[CARBINE]), priced("Overshield", 3)]
+PRICED_SELECTIONS = [
+    priced("Spartan MKVII (Pulse Carbine)", 41, id="m", type="unit", profiles=[TROOPER], selections=SPARTANS_GEAR),
+    priced("Needler", 6, profiles=[NEEDLER], associations=[{"to": "m"}]),
+    trooper(CLUB, **priced("Trooper", 53)),
+    priced("Snap Shot (Any Spartan)", 2),
+]
+PRICED_ROSTER = {
+    "roster": priced(
+        "Onyx", 105, costLimits=[{"name": "pts", "value": "150"}], forces=[{"selections": PRICED_SELECTIONS}]
+    )
+}

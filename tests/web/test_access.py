@@ -3,12 +3,13 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
+from tests.support.club import build, event_of, pair
 from tests.support.evening import with_picture
 from tests.support.faces import with_portrait
 from tests.support.screens import Phone, make_character, prepare
 from tracker.engine.commands.flow import End
 from tracker.models import Note, User
-from tracker.services import campaigns, handouts, install, maps
+from tracker.services import campaigns, handouts, install, maps, players
 from tracker.web.urls import urlpatterns
 
 GM, ANY_GM, SEATED, OWNER, EVERYONE = "its GM", "any GM", "any seat", "the model's seat", "whoever has the address"
@@ -19,9 +20,11 @@ WHO_REACHES = {
     ANY_GM: "try campaign-new campaign-import account backup",
     SEATED: """seat seat-change seat-stream seat-act seat-screen seat-terrain seat-picture seat-record seat-recap
         seat-news seat-dismiss seat-card seat-face seat-typing seat-ping
-        seat-character-new seat-gear seat-previously seat-search seat-whole-record seat-put-away""",
+        seat-character-new seat-gear seat-previously seat-search seat-whole-record seat-put-away
+        seat-lobby seat-game-table seat-squads seat-squad-new seat-squad-odds seat-event""",
     AT_THE_TABLE: "odds rules",
-    OWNER: "seat-pick-up seat-character seat-note seat-note-picture",
+    OWNER: """seat-pick-up seat-character seat-note seat-note-picture
+        seat-squad seat-squad-add seat-squad-model seat-squad-print""",
     GM: """campaign campaign-edit campaign-duplicate campaign-archive invite seats seat-decide campaign-news
         as-player as-player-stream as-player-terrain as-player-picture as-player-card as-player-face
         campaign-face fight-face fight-typing quick-foe effect-several-new tablet join-code-switch
@@ -36,7 +39,9 @@ WHO_REACHES = {
         journal note-new note-edit statistics cards character
         transfer campaign-export characters-csv weapons-csv statistics-csv
         tonight tonight-act tonight-stream countdown-new character-history character-decide gear
-        note note-picture as-player-note-picture handout-down previously search whole-record""",
+        note note-picture as-player-note-picture handout-down previously search whole-record
+        lobby game-table squads squad-new squad-odds squad squad-add squad-model squad-print costs
+        players player player-move event event-new event-edit event-csv""",
 }
 # Only a role-playing game has these, so they are tried on one.
 ROLE_PLAYING = {"tonight", "tonight-act", "tonight-stream", "gear", "seat-gear"}
@@ -71,6 +76,11 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, user, beyond, fla
     maps.set_map(screen.encounter, flashpoint.game.blank_map, "map", picture=b"webp")
     blue, red = Phone(flashpoint, side="a"), Phone(flashpoint, side="b")
     handouts.show_to(note, [blue.seat])
+    for phone, name in ((blue, "Ana"), (red, "Bo")):
+        players.give_name(phone.seat, name)
+    ana = players.named(flashpoint, "Ana")
+    event, squad = event_of(flashpoint, ["Ana", "Cy"]), build(flashpoint, ana)
+    (table,) = pair(event)
     heroes = [make_character(beyond, name) for name in ("Ash", "Birch")]
     for phone, hero in zip((blue, red), heroes, strict=True):
         phone.client.post(reverse("join", args=[beyond.player_token]), {"character": hero.pk})
@@ -96,6 +106,10 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, user, beyond, fla
             "slug": ended.encounter.summary.slug,
             "seat_id": blue.seat.pk,
             "character_id": heroes[0].pk,
+            "player_id": ana.pk,
+            "squad_id": squad.pk,
+            "event_id": event.pk,
+            "table_id": table.pk,
         }
         values |= {"key": secret, "token": secret}
         if pattern.name in ROLE_PLAYING:

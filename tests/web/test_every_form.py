@@ -4,7 +4,7 @@ A new route needs one line here: in `FORMS` if a form posts to it, and otherwise
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from types import SimpleNamespace
 
@@ -14,6 +14,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
+from tests.support.club import Member, event_of, pair
 from tests.support.forms import OpenForm
 from tests.support.markup import Markup
 from tests.support.screens import Phone, make_character, prepare
@@ -21,7 +22,8 @@ from tests.support.server import ROOT
 from tracker.models import Campaign
 from tracker.models.sheets import SheetValues
 from tracker.rulesets.beyond.rules.sheets import CONDITION, Condition, Wound
-from tracker.services import accounts, archives, backups, campaigns, forecasts, maps, roster
+from tracker.services import accounts, archives, backups, campaigns, forecasts, maps, roster, typed_results
+from tracker.web.forms.club import CostsForm
 from tracker.web.urls import urlpatterns
 
 PASSWORD = "a long enough phrase"
@@ -49,6 +51,8 @@ class Edits(Does):
     other: dict = field(default_factory=dict)
 
 
+NEEDLER = CostsForm.key("Needler")
+POINTS = f"points_{NEEDLER}"
 RENAMED = {"typed": {"name": "Mine"}, "rival": {"name": "Theirs"}, "other": {"notes": "Two\r\nlines"}}
 FORMS = {
     "try": Does(on="home"),
@@ -110,6 +114,32 @@ FORMS = {
     "previously": Does(),
     "gear": Does({"name": "Rope", "do": "add"}),
     "seat-gear": Does({"name": "Rope", "do": "add"}, by="player"),
+    "lobby": Does(
+        {"do": "open", "a": lambda w: w.ana.player.pk, "b": lambda w: w.bo.pk}, having="Open a table", of="match"
+    ),
+    "seat-lobby": Does({"name": "Di"}, by="phone", of="match"),
+    "game-table": Edits(
+        {"a": "5", "b": "0"}, rival={"a": "6"}, other={"winner": "draw"}, having="Save the result", of="match"
+    ),
+    "seat-game-table": Does({"own_dice": "1"}, having='name="own_dice"', by="member", of="match"),
+    "costs": Edits({POINTS: "9"}, rival={POINTS: "8"}, other={f"most_{NEEDLER}": "3"}, having="Points", of="match"),
+    "players": Does({"name": "Di"}, of="match"),
+    "player": Edits({"name": "Mine"}, rival={"name": "Theirs"}, other={"name": "Ana"}, of="match"),
+    "event-new": Does({"name": "Cup"}, of="match"),
+    "event-edit": Edits({"name": "Mine"}, rival={"name": "Theirs"}, other={"scenario": "vip"}, of="match"),
+    "event": Does({"do": "start"}, of="match"),
+    "seat-event": Does({"do": "drop"}, by="member", of="match"),
+    **{
+        prefix + route: replace(case, by=by, of="match")
+        for prefix, by in (("", "gm"), ("seat-", "member"))
+        for route, case in {
+            "squad-new": Does(),
+            "squad": Edits({"name": "Mine"}, rival={"name": "Theirs"}, other={"limit": "150"}, having="Squad’s name"),
+            "squad-add": Does({"loadout": "Energy Sword"}),
+            "squad-model": Does({"on": "Thruster"}, having='value="items"'),
+            "squad-odds": Does(),
+        }.items()
+    },
     "seats": Edits(
         {"side": lambda world: f"b {world.match_slug}"},
         rival={"side": ""},
@@ -121,7 +151,7 @@ FORMS = {
 LIVE = "fight-act fight-screen seat-act seat-screen tonight-act"
 # One press with no form, which leaves things the same however often it comes.
 SETTLING = "fight-show seat-decide seat-dismiss gm-link fight-typing seat-typing"
-SETTLING += " fight-ping seat-ping display-follows explore-on character-decide handout-down seat-put-away"
+SETTLING += " fight-ping seat-ping display-follows explore-on character-decide handout-down seat-put-away player-move"
 ONLY_READ = """home health campaign maps rules characters templates weapons encounters journal statistics cards odds
     backup campaign-export characters-csv weapons-csv statistics-csv
     fight fight-stream fight-history fight-terrain fight-picture report recap
@@ -130,7 +160,8 @@ ONLY_READ = """home health campaign maps rules characters templates weapons enco
     help help-page manifest join-code tablet seat-card as-player-card
     campaign-face as-player-face fight-face seat-face table-face
     tonight tonight-stream search whole-record seat-search seat-whole-record seat-previously seat-note
-    note-picture seat-note-picture table-note-picture as-player-note-picture"""
+    note-picture seat-note-picture table-note-picture as-player-note-picture
+    squads seat-squads squad-print seat-squad-print event-csv"""
 PATTERNS = {pattern.name: pattern.pattern for pattern in urlpatterns}
 
 
@@ -151,7 +182,16 @@ def world(gm, user, beyond, flashpoint, hosted, monkeypatch):
     roster.set_archived(old, archived=True)
     archives.export_campaign(old, archive := BytesIO())
     maps.set_map((mapped := prepare(gm, beyond)).encounter, beyond.game.blank_map, "map")
+    monkeypatch.setattr(forecasts, "launch", lambda *args: started.append(args))
+    ana, event = Member(flashpoint, "Ana"), event_of(flashpoint, ["Ana", "Bo", "Cy", "Ed"])
+    finished, waiting = sorted(pair(event), key=lambda table: table == ana.table)
+    typed_results.type_result(finished, {"a": 1, "b": 0}, "a")
     return SimpleNamespace(
+        ana=ana,
+        member=ana.client,
+        bo=flashpoint.players.get(name="Bo"),
+        club={"event_id": event.pk, "squad_id": ana.squad.pk, "player_id": ana.player.pk},
+        tables={"campaigns": finished.pk, "play": waiting.pk},
         mapped=mapped,
         kept=maps.keep(beyond, "Deck", beyond.game.blank_map),
         gm=gm,
@@ -185,7 +225,11 @@ def address(world, route, of=""):
         "map_id": world.kept.pk,
         "game": "beyond",
         "character_id": world.characters.pk,
+        "table_id": world.tables.get(first),
+        **world.club,
     }
+    if route.endswith("squad-model"):
+        values["who"] = world.ana.squad.read().members[0].id
     return reverse(route, kwargs={name: values[name] for name in PATTERNS[route].converters})
 
 

@@ -8,11 +8,12 @@ from django.urls import reverse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.markup import form_values
+from tests.support.club import build, event_of, pair
+from tests.support.markup import Markup, form_values
 from tests.support.monkey import play_one
 from tests.support.posting import fields_for
 from tests.support.screens import GmScreen, Phone
-from tracker.services import campaigns, evening, forecasts, maps
+from tracker.services import campaigns, evening, forecasts, maps, players
 from tracker.web.urls import urlpatterns
 
 ODD = [
@@ -79,7 +80,18 @@ def test_forms(gm, table, hosted):
     }
     values |= {"note_id": campaign.journal.create().pk, "token": campaign.player_token}
     values["map_id"] = maps.keep(campaign, "Kept", campaign.game.blank_map).pk
+    values |= dict.fromkeys(["player_id", "squad_id", "event_id", "table_id"], 1)
+    if campaign.has_lobby:
+        players.give_name(phone.seat, "Ana")
+        squad, event = build(campaign, players.named(campaign, "Ana")), event_of(campaign, ["Ana", "Bo"])
+        values |= {
+            "player_id": squad.player_id,
+            "squad_id": squad.pk,
+            "event_id": event.pk,
+            "table_id": pair(event)[0].pk,
+        }
     unlisted = [
+        *("a", "b", "on", "off", "loadout", "winner", "other"),
         *("tiles", "tile", "as", "column", "row"),
         *("day", "do", "to", "change", "up_to", "showing", "player", "make"),
         "q",
@@ -99,16 +111,22 @@ def test_forms(gm, table, hosted):
 
     for pattern in urlpatterns:
         values["pk"] = keys.get(str(pattern.pattern).split("/")[0], campaign.pk)
+        values["who"] = squad.read().members[0].id if campaign.has_lobby and "squad" in pattern.name else who.id
         url = reverse(pattern.name, kwargs={name: values[name] for name in pattern.pattern.converters})
         client = phone.client if url.startswith("/play/") else gm
         page = client.get(url)
         sound = form_values(page) if "html" in page.get("Content-Type", "") else {}
+        # On a club's page, the button says what is to be done.
+        inside = Markup(page.text).having("name") if sound and 'id="club"' in page.text else ()
+        presses = st.sampled_from([{}, *({"do": each["value"]} for each in inside if each["name"] == "do")])
         names = st.sampled_from(sorted(sound) * 3 + unlisted)
 
         @settings(max_examples=25 if len(sound) > 2 else 5)
-        @given(st.dictionaries(names, TEXT | st.lists(TEXT, max_size=2), min_size=1, max_size=3), st.booleans())
-        def send(changes, posting):
-            rolled_back(lambda: (client.post if posting else client.get)(url, sound | changes))  # noqa: B023
+        @given(
+            st.dictionaries(names, TEXT | st.lists(TEXT, max_size=2), min_size=1, max_size=3), st.booleans(), presses
+        )
+        def send(changes, posting, press):
+            rolled_back(lambda: (client.post if posting else client.get)(url, sound | press | changes))  # noqa: B023
 
         send()
 

@@ -17,7 +17,8 @@ from tracker.rulesets import GAMES
 from tracker.services import campaigns
 
 OF_A_CAMPAIGN = """campaign campaign-edit encounters characters templates weapons journal note-new statistics cards odds
-    rules transfer seats invite encounter-new character-new template-new"""
+    rules transfer seats invite encounter-new character-new template-new lobby squads squad-new squad-odds costs players
+    event-new"""
 OF_A_FIGHT = "fight fight-add report recap fight-history forecast encounter-delete"
 # A model has a Fight number, and can fight unarmed.
 FOREIGN = r"(?:(?i:party|encounter)|\bfights?\b(?! unarmed))"

@@ -97,6 +97,10 @@ class OddsAnalyst(ABC, Generic[F, C]):
     def from_flags(self, flags: Namespace) -> Duel[F, C]:
         """Raises ValueError with a message for the user."""
 
+    def arsenal(self, attacker: C) -> Sequence[Weapon[Any]]:
+        """All that it can attack with."""
+        return attacker.weapons
+
     def own_situation(self, attacker: C) -> Situation:
         """The circumstances that come with it, such as its wounds."""
         return frozenset()

@@ -47,3 +47,14 @@ SHEET_CHANGES = 300
 PORTRAITS = 10
 # For all the seats of a campaign, in one day.
 MADE_BY_PLAYERS = 100
+POINTS = 9_999
+SQUAD_MODELS = 12
+EXTRAS = 200
+PLAYERS = 500
+EVENT_PLAYERS = 64
+# For each player, and for the club itself.
+SQUADS = 30
+# For each player, in one day.
+MATCHES = 40
+# Of a model’s bought weapons, and the same of its items, and of a squad’s orders and upgrades.
+SQUAD_PICKS = 10

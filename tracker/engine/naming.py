@@ -8,7 +8,7 @@ from collections import Counter
 from string import ascii_uppercase
 
 from tracker.engine.copying import replace
-from tracker.engine.state import Combatant, F
+from tracker.engine.state import AnyFight, Combatant, F
 
 
 def settle_names(fight: F, *, by_side: bool) -> F:
@@ -52,7 +52,7 @@ def settle_names(fight: F, *, by_side: bool) -> F:
         if not c.slot and not c.hidden:
             slots[c.side] += 1
             c = replace(c, slot=slots[c.side])
-        badge = f"{fight.side_name(c.side)[0].upper()}{c.slot or '?'}" if by_side else initials(c.name)
+        badge = f"{_side_letter(fight, c.side)}{c.slot or '?'}" if by_side else initials(c.name)
         settled[c.id] = replace(c, badge=badge)
     for c in combatants:
         # A lone copy that is joined by a second becomes number 1.
@@ -60,6 +60,12 @@ def settle_names(fight: F, *, by_side: bool) -> F:
             name = f"{c.stem} {c.number}"
             settled[c.id] = replace(c, name=name, badge=c.badge if by_side else initials(name))
     return replace(fight, combatants=tuple(settled.get(c.id, c) for c in combatants))
+
+
+def _side_letter(fight: AnyFight, side_id: str) -> str:
+    """Its initial, unless two sides share one."""
+    letters = {side.id: side.name[0].upper() for side in fight.sides}
+    return letters[side_id] if len(set(letters.values())) == len(letters) else side_id.upper()
 
 
 def initials(name: str) -> str:

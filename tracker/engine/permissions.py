@@ -60,6 +60,8 @@ class Cancel(OnAction):
 class Undo(OnAction):
     # The step brought a foe into sight. Otherwise a player could look round each corner for nothing.
     showed_a_foe: bool = False
+    # It left a result that is the opponent’s too.
+    settled_a_table: bool = False
 
 
 Deed = Command | ActFor | ManageGear | Overrule | RunTheFight | OnAction
@@ -100,6 +102,7 @@ def may(viewer: Viewer, deed: Deed, fight: AnyFight) -> bool:
         case Cancel(action):
             # Otherwise a player could throw away a bad roll.
             return action.actor == viewer.name and not action.app_dice_seen and not action.approved
-        case Undo(action, showed_a_foe):
-            return action.actor == viewer.name and not (action.app_dice_seen or showed_a_foe or viewer.needs_approval)
+        case Undo(action, showed_a_foe, settled_a_table):
+            has_told = action.app_dice_seen or showed_a_foe or settled_a_table
+            return action.actor == viewer.name and not (has_told or viewer.needs_approval)
     return False

@@ -97,6 +97,8 @@ class ChoicePrompt:
     personal: bool = False
     # The id of the combatant that a question for the GM concerns.
     about: str = ""
+    # It can come before an action’s first dice, and is asked of someone else.
+    is_reaction: bool = False
 
     def accepts(self, values: tuple[str, ...]) -> bool:
         return set(values) <= {option.value for option in self.options} and (self.many or len(values) == 1)

@@ -10,11 +10,13 @@ from typing import Any, get_args
 from tracker.engine import limits
 from tracker.engine.documents import Json
 from tracker.engine.state import Kind
+from tracker.importers.costs import SquadLine
 from tracker.importers.files import File, rows_in
 from tracker.importers.text import Decoder, plain
 from tracker.rulesets.base.columns import BadFile, Columns, Noun, Row
 from tracker.rulesets.base.game import Game
 from tracker.rulesets.base.parsing import is_blank, quoted, read_word, squashed
+from tracker.rulesets.base.squads import Extra
 
 KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 KINDS |= {"pc": "player", "playercharacter": "player", "npc": "named", "namedcharacter": "named"}
@@ -52,6 +54,8 @@ class Roster:
     notes: Sequence[str] = ()
     # The names that a campaign has put away.
     archived: Collection[tuple[Noun, str]] = ()
+    extras: Sequence[Extra] = ()
+    squads: Sequence[SquadLine] = ()
 
 
 def library_of(game: Game) -> Roster:
@@ -84,7 +88,15 @@ def read_roster(
     warnings = [*filter(None, [found.hint]), *reading.undoings, *found.warnings, *of_rows]
     if len(warnings) > MOST_WARNINGS:
         warnings[MOST_WARNINGS:] = [f"There are {len(warnings) - MOST_WARNINGS:,} more warnings."]
-    return Roster(characters, list(reading.weapons.values()), warnings, found.notes[:MOST_WARNINGS])
+    extras = [_with_limit(each, held.extras) for each in found.extras]
+    weapons, notes = list(reading.weapons.values()), found.notes[:MOST_WARNINGS]
+    return Roster(characters, weapons, warnings, notes, extras=extras, squads=found.squads)
+
+
+def _with_limit(extra: Extra, held: Iterable[Extra]) -> Extra:
+    """A roster gives no limit, so that stays as it is."""
+    limits_held = (each.most for each in held if (each.kind, each.name) == (extra.kind, extra.name))
+    return Extra(**extra.model_dump() | ({} if "most" in extra.model_fields_set else {"most": next(limits_held, 0)}))
 
 
 def _loosely(name: str) -> str:
@@ -302,5 +314,6 @@ def as_json(game: Game, settings: Any, roster: Roster) -> Json:
         "weapons": [
             {"name": w.name, "profile": w.profile, **columns.weapon_json(w.stats, settings)} for w in roster.weapons
         ],
+        **({"extras": [each.model_dump() for each in roster.extras]} if roster.extras else {}),
         "warnings": list(roster.warnings),
     }

@@ -11,9 +11,11 @@ from itertools import islice
 from typing import Any
 
 from tracker.engine import limits
+from tracker.importers.costs import SquadLine
 from tracker.importers.text import guarded, tidied
 from tracker.rulesets.base.columns import BadFile, Columns, Headings, Noun, Row
 from tracker.rulesets.base.parsing import quoted, squashed
+from tracker.rulesets.base.squads import Extra
 
 SEPARATORS = ",;\t|"
 MOST_COLUMNS = 1024
@@ -33,6 +35,8 @@ class Found:
     notes: list[str] = field(default_factory=list)
     # The likely cause of whatever else is wrong.
     hint: str = ""
+    extras: list[Extra] = field(default_factory=list)
+    squads: list[SquadLine] = field(default_factory=list)
 
     @contextmanager
     def hinting(self) -> Iterator[None]:

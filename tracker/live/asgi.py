@@ -28,6 +28,7 @@ LARGE_UPLOADS = 4
 CHUNK_BYTES = 256 * 1024
 _TAKES_FILES = (
     (re.compile(r"/encounters/\d+/map/"), limits.MAP_FILE_BYTES, "A map file"),
+    (re.compile(r"/(campaigns|play)/\d+/squads/new/"), limits.ROSTER_BYTES, "A roster"),
     (re.compile(r"/campaigns/\d+/import/"), limits.ROSTER_BYTES, "Roster files"),
     (
         re.compile(r"/characters/\d+/edit/|/campaigns/\d+/(characters|templates)/new/"),

@@ -15,7 +15,9 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import close_old_connections
 
 from tracker.live.boards import Outline, Pieces, remember
+from tracker.models.topics import LOBBY
 from tracker.queries.table import Table
+from tracker.services.writing import Changed
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +38,10 @@ class Feed:
     seat_id: int | None = None
     # The stream ends when this user is no longer one of the campaign's GMs, or has a new password.
     gm: tuple[int, str] | None = None
+    # What it is drawn again for, besides a change to the whole campaign.
+    topics: Callable[[Table], frozenset[str]] = lambda table: frozenset([LOBBY])
+    # Those of the table that its player is at as it connects. Its coming and going concerns no other table.
+    first_topics: frozenset[str] | None = None
 
 
 def _event(stamp: str, html: str) -> bytes:
@@ -54,6 +60,11 @@ class Listener:
     woken: asyncio.Event = field(default_factory=asyncio.Event)
     # The stamp and outline of the last board that was sent.
     sent: tuple[str, Outline] | None = None
+    # Its feed's, as of the last drawing. None until there has been one.
+    topics: frozenset[str] | None = None
+
+    def hears(self, topics: frozenset[str] | None) -> bool:
+        return topics is None or self.topics is None or not topics.isdisjoint(self.topics)
 
     def offer(self, push: Pieces | None) -> None:
         if push is None:
@@ -82,8 +93,8 @@ class Hub:
     def __init__(self) -> None:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._listeners: dict[int, set[Listener]] = defaultdict(set)
-        # The campaigns that are due a push, each with the table to draw it from.
-        self._stale: dict[int, Table] = {}
+        # The campaigns that are due a push, each with the table to draw it from and the topics of its changes.
+        self._stale: dict[int, tuple[Table, frozenset[str] | None]] = {}
         self._this_thread = threading.local()
         self._pushing: dict[int, asyncio.Task[None]] = {}
         self._renderer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="render")
@@ -99,9 +110,10 @@ class Hub:
         if campaign_id is None:
             self._loop.call_soon_threadsafe(self._refresh_all)
             return
-        self._this_thread.table = table = Table(campaign_id)
+        topics = campaign_id.topics if isinstance(campaign_id, Changed) else None
+        self._this_thread.table = table = Table(int(campaign_id))
         table.answered = getattr(self._this_thread, "answered", None)
-        self._loop.call_soon_threadsafe(self._refresh, campaign_id, table)
+        self._loop.call_soon_threadsafe(self._refresh, table.campaign_id, table, topics)
 
     @contextmanager
     def sharing(self, campaign_id: int, *, reply_first: bool = False) -> Iterator[Callable[[], Table]]:
@@ -131,44 +143,50 @@ class Hub:
         self._loop = asyncio.get_running_loop()
         listener = Listener(feed)
         self._listeners[feed.campaign_id].add(listener)
-        self._roll_call(feed.campaign_id)
+        self._roll_call(feed.campaign_id, feed.first_topics)
         return listener
 
     def unsubscribe(self, listener: Listener) -> None:
         self._listeners[listener.feed.campaign_id].discard(listener)
-        self._roll_call(listener.feed.campaign_id)
+        # Its player may have gone on to another table since.
+        topics = listener.feed.first_topics and listener.topics
+        self._roll_call(listener.feed.campaign_id, topics and topics - {LOBBY})
 
     def close_all(self) -> None:
         for listeners in self._listeners.values():
             for listener in listeners:
                 listener.offer(None)
 
-    def _roll_call(self, campaign_id: int) -> None:
+    def _roll_call(self, campaign_id: int, topics: frozenset[str] | None) -> None:
         listeners = self._listeners[campaign_id]
         self.seats_here[campaign_id] = frozenset(each.feed.seat_id for each in listeners if each.feed.seat_id)
         if not listeners:
             del self._listeners[campaign_id], self.seats_here[campaign_id]
         self.on_roll_call(campaign_id)
-        self._refresh(campaign_id)
+        self._refresh(campaign_id, topics=topics)
 
     def _refresh_all(self) -> None:
         for campaign_id in self._listeners:
             self._refresh(campaign_id)
 
-    def _refresh(self, campaign_id: int, table: Table | None = None) -> None:
+    def _refresh(self, campaign_id: int, table: Table | None = None, topics: frozenset[str] | None = None) -> None:
         if campaign_id not in self._listeners:
             return
         # Nobody has read a table before it is queued here, so the last one to arrive has every change in it.
-        self._stale[campaign_id] = table or Table(campaign_id)
+        _, earlier = self._stale.get(campaign_id, (None, frozenset[str]()))
+        both = None if topics is None or earlier is None else topics | earlier
+        self._stale[campaign_id] = table or Table(campaign_id), both
         if campaign_id not in self._pushing:
             self._pushing[campaign_id] = asyncio.create_task(self._push(campaign_id))
 
     async def _push(self, campaign_id: int) -> None:
         """Changes that arrive during a rendering are folded into one more, so the latest always wins."""
         try:
-            while table := self._stale.pop(campaign_id, None):
+            while campaign_id in self._stale:
+                table, topics = self._stale.pop(campaign_id)
+                concerned = (each for each in self._listeners.get(campaign_id, ()) if each.hears(topics))
                 # Phones go first: the GM who acted has the reply to that request.
-                listeners = sorted(self._listeners.get(campaign_id, ()), key=lambda each: each.feed.gm is not None)
+                listeners = sorted(concerned, key=lambda each: each.feed.gm is not None)
                 await asyncio.wrap_future(self._renderer.submit(self._render, table, listeners))
                 asyncio.get_running_loop().call_soon(table.pushed.set)
         finally:
@@ -187,6 +205,7 @@ class Hub:
                         fragment = table.once(feed.audience, partial(feed.render, table))
                         pushes[feed.audience] = None if fragment is None else Pieces.of(fragment)
                     if push := pushes[feed.audience]:
+                        listener.topics = feed.topics(table)
                         # So that the reply to this screen's next request need not be the whole board.
                         remember(feed.audience, push)
             except ObjectDoesNotExist:

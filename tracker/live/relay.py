@@ -10,7 +10,7 @@ from typing import Any
 from django.db import connection
 
 from tracker.live.hub import hub
-from tracker.services.writing import CHANNEL
+from tracker.services.writing import CHANNEL, Changed
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +72,7 @@ class Relay(threading.Thread):
 
     def _hear(self, what: str = "", sender: str = "", *numbers: str) -> None:
         if what == "changed" and sender != str(os.getpid()):
-            hub.changed(int(numbers[0]))
+            hub.changed(Changed(int(numbers[0]), numbers[1:]))
         elif what == "hello" and sender != self.worker:
             for campaign_id in hub.seats_elsewhere.pop(sender, {}):
                 hub.changed(campaign_id)

@@ -1,5 +1,6 @@
 from tracker.models.campaigns import Campaign, Invitation, Membership, User
 from tracker.models.chronicle import Injury, Note, Recovery, Score, Summary, Tally
+from tracker.models.club import Entrant, GameTable, Place, Player, Squad, Tournament
 from tracker.models.encounters import Appearance, Encounter, JournalEntry, Picture, Receipt
 from tracker.models.evening import Check, LogEntry, Showing
 from tracker.models.maps import SavedMap
@@ -13,6 +14,8 @@ __all__ = [
     "Character",
     "Check",
     "Encounter",
+    "Entrant",
+    "GameTable",
     "Injury",
     "Invitation",
     "JournalEntry",
@@ -20,6 +23,8 @@ __all__ = [
     "Membership",
     "Note",
     "Picture",
+    "Place",
+    "Player",
     "Proposal",
     "Receipt",
     "Recovery",
@@ -28,8 +33,10 @@ __all__ = [
     "Seat",
     "SheetChange",
     "Showing",
+    "Squad",
     "Summary",
     "Tally",
+    "Tournament",
     "User",
     "WeaponProfile",
 ]

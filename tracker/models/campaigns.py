@@ -1,5 +1,6 @@
 """Campaigns, and the people at them."""
 
+import hashlib
 import secrets
 from datetime import date, timedelta
 from typing import Any
@@ -12,6 +13,7 @@ from tracker.engine.gear import COUNTERS, Counter
 from tracker.models.records import Record, gms_zone, new_id, today, zone_named
 from tracker.rulesets import GAMES
 from tracker.rulesets.base.game import Game
+from tracker.rulesets.base.squads import EXTRAS, Extra
 
 # After a pause this long, play that ran past midnight is over.
 LONGEST_PAUSE = timedelta(hours=4)
@@ -68,6 +70,8 @@ class Campaign(Record):
     # The counters that it names, and the party's own gear.
     counters = models.JSONField(null=True, blank=True)
     gear = models.JSONField(null=True, blank=True)
+    # The costs of items, Special Orders and team upgrades.
+    extras = models.JSONField(null=True, blank=True)
     # Changes with whatever `queries/evening.py` keeps in memory, so that a step of a fight need not read that again.
     evening = models.CharField(max_length=40, default=new_id)
 
@@ -92,6 +96,20 @@ class Campaign(Record):
 
     def read_settings(self) -> Any:
         return self.game.rules.settings_format.load(self.settings)
+
+    @property
+    def has_lobby(self) -> bool:
+        """Whether phones can start matches. Not where a GM approves what they do, or keeps foes secret."""
+        keeps_secrets = self.foes_hidden or self.foes_nameless or self.foes_hide_numbers or self.foes_hide_health
+        return self.game.squads is not None and self.players_may == self.PlayersMay.ACT and not keeps_secrets
+
+    def read_extras(self) -> tuple[Extra, ...]:
+        return EXTRAS.load(self.extras) if self.extras else ()
+
+    def table_token(self, number: int) -> str:
+        """For the display of whatever is played at that table. It is replaced along with the campaign's."""
+        digest = hashlib.blake2b(f"{self.display_token} {number}".encode(), digest_size=12).hexdigest()
+        return f"t{self.pk}-{number}-{digest}"
 
     def read_counters(self) -> tuple[Counter, ...]:
         return COUNTERS.load(self.counters) if self.counters else ()

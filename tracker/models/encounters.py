@@ -66,11 +66,17 @@ class Encounter(Record):
     # How it came out, in the GM's words. Players read it once it has ended.
     outcome = models.CharField(max_length=limits.LINE_LENGTH, blank=True, default="")
 
+    # Of the `GameTable` that it is played at, or 0. Such a match is never on show, and its sides cannot be claimed.
+    table_number = models.PositiveSmallIntegerField(default=0)
+    # A side's request to undo a step there. See `services/agreed_undo.py`.
+    undo_asked = models.JSONField(null=True, blank=True)
+
     PLAY_FIELDS = (
         "head",
         "revision",
         "pending",
         "amendment_dice",
+        "undo_asked",
         "phase",
         "standing",
         "may_have_undone",
@@ -98,6 +104,16 @@ class Encounter(Record):
     @property
     def can_amend(self) -> bool:
         return self.phase == "running" and self.campaign.game.can_amend
+
+    @property
+    def undoing(self) -> Undo:
+        """What `may` is asked about its last step."""
+        return replace(self.latest.undoing, settled_a_table=bool(self.table_number) and self.phase == "ended")
+
+    @property
+    def can_agree_to_undo(self) -> bool:
+        """At a table, two players can take back a step of their own."""
+        return bool(self.table_number) and not self.pending and self.latest.actor.startswith("seat:")
 
     def read_fight(self) -> AnyFight:
         return _fight_in(self.campaign.game_key, bytes(self.latest.state))

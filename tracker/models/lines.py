@@ -45,4 +45,4 @@ def roster_of(campaign: Campaign) -> Roster:
     warnings = [f"{unreadable} of the campaign’s records cannot be read. Run verify."] if unreadable else []
     archived: set[tuple[Noun, str]] = {("weapon", w.name) for w in every.values() if w.archived}
     archived |= {("character", c.name) for c in campaign.characters.filter(archived=True).only("name", "campaign")}
-    return Roster(characters, weapons, warnings, archived=archived)
+    return Roster(characters, weapons, warnings, archived=archived, extras=campaign.read_extras())

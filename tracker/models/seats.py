@@ -12,6 +12,7 @@ from tracker.engine.command import Command
 from tracker.engine.state import AnyFight
 from tracker.engine.visibility import Viewer
 from tracker.models.campaigns import Campaign, new_token
+from tracker.models.club import Player
 from tracker.models.encounters import LIVE, Encounter
 from tracker.models.roster import Character
 
@@ -22,6 +23,9 @@ class Seat(models.Model):
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="seats")
     token = models.CharField(max_length=40, default=new_token, unique=True)
     name = models.CharField(max_length=limits.NAME_LENGTH, blank=True, default="")
+    # Who this is, in a club. A name that another phone has waits for the organiser.
+    player = models.ForeignKey(Player, null=True, blank=True, on_delete=models.SET_NULL, related_name="seats")
+    wanted_player = models.ForeignKey(Player, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
     # With no character and no side, it only watches.
     characters: "models.ManyToManyField[Character, Any]" = models.ManyToManyField(
         Character, blank=True, related_name="seats"
@@ -47,6 +51,7 @@ class Seat(models.Model):
     NOT_DONE = "Not done:"
     # The same, for word of a sheet.
     OF_A_SHEET = "Your sheet:"
+    OF_A_NAME = "Your name:"
 
     def __str__(self) -> str:
         return self.name or f"Seat {self.pk}"
@@ -138,8 +143,8 @@ def side_has_secrets(fight: AnyFight, side: str) -> bool:
     return side in fight.confidants or any(c.has_secrets for c in (*fight.combatants, *fight.awaited) if c.side == side)
 
 
-def seats_at(campaign: Campaign) -> dict[int, Seat]:
-    """By id, each with its `character_ids` and without its token, from one query."""
+def seats_at(campaign: Campaign, following: int | None = None) -> dict[int, Seat]:
+    """By id, each with its `character_ids` and without its token, from one query. With `following`, only those at that fight."""
     seats: dict[int, Seat] = {}
     columns: tuple[str, ...] = (
         "id",
@@ -153,8 +158,11 @@ def seats_at(campaign: Campaign) -> dict[int, Seat]:
         "cleared",
         "news",
         "put_away",
+        "player_id",
+        "wanted_player_id",
     )
-    for row in Seat.objects.filter(campaign=campaign.pk).order_by("pk").values(*columns, "characters"):
+    rows = Seat.objects.filter(campaign=campaign.pk, **({"following": following} if following else {}))
+    for row in rows.order_by("pk").values(*columns, "characters"):
         held = row.pop("characters")
         if row["id"] not in seats:
             seats[row["id"]] = Seat(campaign=campaign, token="", **row)

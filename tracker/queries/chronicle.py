@@ -5,12 +5,13 @@ from datetime import date
 from typing import Any
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Sum, Value
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Sum, Value
 
 from tracker.analysis.report import Luck
 from tracker.controls.parts import Field
 from tracker.controls.sheets import SheetLayout
 from tracker.controls.status import Status
+from tracker.engine import limits
 from tracker.engine.documents import Unreadable
 from tracker.engine.faces import Face
 from tracker.engine.story import Span
@@ -19,6 +20,7 @@ from tracker.models import Campaign, Character, Score, Seat, Summary, Tally
 from tracker.models.conditions import in_fights
 from tracker.models.evening import notes_for
 from tracker.queries.faces import Token
+from tracker.queries.league import with_players
 from tracker.queries.notes import Reader, plain_text
 from tracker.queries.record_faces import RecordFaces
 from tracker.queries.records import state_in
@@ -91,8 +93,10 @@ def journal(
 
 
 def standings(campaign: Campaign) -> list[Any]:
-    """Sides of one name are one team, however its case and accents were typed."""
-    scores = Score.objects.filter(summary__in=summaries(campaign)).values("search_name")
+    """Sides of one name are one team, however its case and accents were typed. A player has their sides' results too."""
+    scores = Score.objects.filter(summary__in=summaries(campaign).filter(encounter__table_number=0)).values(
+        "search_name"
+    )
     totals = scores.annotate(
         name=Max("side_name"),
         played=Count("pk"),
@@ -101,9 +105,13 @@ def standings(campaign: Campaign) -> list[Any]:
         losses=Count("pk", filter=Q(won=False, drawn=False)),
         points_for=Sum("scored"),
         against=Sum("conceded"),
-        difference=F("points_for") - F("against"),
     )
-    return list(totals.order_by("-wins", "-draws", "-difference", "search_name")[:200])
+    rows = with_players(campaign, totals) if campaign.game.squads else list(totals)
+    for row in rows:
+        row["difference"] = row["points_for"] - row["against"]
+    return sorted(rows, key=lambda row: (-row["wins"], -row["draws"], -row["difference"], row["search_name"]))[
+        : limits.PLAYERS
+    ]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,10 @@ from tracker.engine.visibility import PLAYERS
 from tracker.models import Campaign
 from tracker.models.party import party_of
 from tracker.queries.board import Board, OrderRow
+from tracker.queries.club import RoundClock
+from tracker.queries.club_display import ClubBoard, club_board, table_at, waiting_board
 from tracker.queries.faces import Token
+from tracker.queries.notices import Notice
 from tracker.queries.players import PlayerScreen, displayed, player_screen
 from tracker.queries.record_faces import RecordFaces
 from tracker.queries.rolling import RollInView, roll_in_view
@@ -33,6 +36,23 @@ class Display:
     follows: bool = False
     # Between fights, in place of the rows. Each token's badge is its name.
     party: tuple[Token, ...] = ()
+    # On a club night, in place of all the rest.
+    club: ClubBoard | None = None
+    # For a match of an event.
+    clock: RoundClock | None = None
+
+
+def _instead(table: Table, board: ClubBoard, join_query: str | None = None) -> Display:
+    idle = PlayerScreen(campaign=table.campaign.name, board=None, banner=Notice(text=board.title))
+    return Display(screen=idle, club=board, join_query=join_query)
+
+
+def display_at(table: Table, number: int) -> Display:
+    """A table's own. Its link is given to players, so it never has the code to join by."""
+    latest = table_at(table, number)
+    if latest is None or latest.encounter_id is None:
+        return _instead(table, waiting_board(table, number))
+    return replace(display_of(table, latest.encounter_id), join_query=None, clock=RoundClock.of(latest.tournament))
 
 
 def display_of(table: Table, opened: int | None) -> Display:
@@ -40,6 +60,8 @@ def display_of(table: Table, opened: int | None) -> Display:
     join_query = (
         (f"?fight={screen.fight}" if opened and screen.fight else "") if table.campaign.shows_join_code else None
     )
+    if opened is None and not screen.handouts and (board := club_board(table)):
+        return _instead(table, board, join_query)
     if screen.has_moved_on:
         return Display(screen=screen, join_query=join_query, party=tuple(_party(table.campaign)))
     if screen.board is None or encounter is None:

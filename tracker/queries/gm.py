@@ -116,7 +116,7 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
         waiting=_waiting(game, fight),
         notices=(*offers(game, fight), *gm_notices(table, encounter)),
         requests=requests,
-        is_unshown=encounter.is_live and encounter != table.shown,
+        is_unshown=encounter.is_live and encounter != table.shown and not encounter.table_number,
         slug=encounter.slug,
         game=game,
         notes=encounter.notes,

@@ -9,7 +9,7 @@ from tracker.controls.parts import request_for
 from tracker.engine.commands.building import BrushFog
 from tracker.engine.maps.terrain import WALL
 from tracker.engine.state import AnyFight
-from tracker.models import Encounter, Proposal, Seat
+from tracker.models import Encounter, Player, Proposal, Seat
 from tracker.models.seats import side_has_secrets
 from tracker.queries.evening import character_at, notices_for_the_gm
 from tracker.queries.notices import Choice, Notice, sentence
@@ -41,6 +41,8 @@ def of_seats(table: Table, encounter: Encounter | None) -> dict[int, Notice]:
     for seat in table.seats.values():
         if seat.is_waiting:
             notices[seat.pk] = _claim(table, seat)
+        elif seat.wanted_player:
+            notices[seat.pk] = _move(seat, seat.wanted_player)
         elif text := _word_of(table, seat, encounter):
             notices[seat.pk] = Notice(text=text, choices=(_decide("OK", seat),))
     return notices
@@ -56,6 +58,17 @@ def _claim(table: Table, seat: Seat) -> Notice:
         text=f"{seat.name or ('Another phone' if holders else 'A phone')} asks to play {wanted_by(table.campaign, seat)}.",
         detail=" ".join(reads + loses),
         choices=(_decide("Hand it over", seat, "&allow=1"), _decide("Refuse", seat)),
+    )
+
+
+def _move(seat: Seat, player: Player) -> Notice:
+    def choice(label: str, more: str = "") -> Choice:
+        return Choice(label, "player-move", (seat.campaign_id, seat.pk), f"?player={player.pk}{more}", posts=True)
+
+    return Notice(
+        text=f"Another phone says that it is {player}.",
+        detail="It would get their squads and their table, and the phone that has them now would lose them.",
+        choices=(choice("Move them to it", "&allow=1"), choice("Refuse")),
     )
 
 

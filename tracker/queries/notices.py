@@ -27,7 +27,7 @@ class Notice:
     detail: str = ""
     # Set when the phone should buzz. It names the occasion by ids, so a rename or a reconnect does not repeat it.
     alert: str = ""
-    look: Literal["", "yours", "next", "asked", "owed", "good"] = ""
+    look: Literal["", "yours", "next", "asked", "owed", "good", "called"] = ""
     choices: tuple[Choice, ...] = ()
 
 

@@ -64,6 +64,8 @@ class SeatPanel(Panel):
     approval: str
     own_cards: tuple[tuple[str, str, tuple[Field, ...]], ...]
     end_turn_label: str = "End turn"
+    # For a step of their own that takes the opponent’s agreement.
+    ask_undo: str = ""
 
     @property
     def is_composing(self) -> bool:
@@ -137,7 +139,8 @@ def seat_panel(
     else:
         panel = _panel(encounter, fight, seat, actor, draft, view.log.result, picked)
     is_wanted = actor is not None and (actor is interrupter or draft.sheet == "open" or draft.is_off_turn)
-    may_undo = may(viewer, encounter.latest.undoing, fight)
+    may_undo = may(viewer, encounter.undoing, fight)
+    may_ask = bool(seat.side) and not may_undo and encounter.can_agree_to_undo and encounter.latest.actor == viewer.name
     equipping = [c for c in own if c.able and fight.phase == "running" and may(viewer, ManageGear(c.id), fight)]
     return SeatPanel(
         **vars(panel),
@@ -145,6 +148,7 @@ def seat_panel(
         end_turn=END_TURN if may(viewer, NextTurn(), fight) else "",
         end_turn_label=f"End the {rules.nouns.fight}" if rules.is_last_turn(fight) else "End turn",
         undo=json.dumps({"do": "undo", "entry": encounter.latest.uid}) if may_undo else "",
+        ask_undo=json.dumps({"do": "ask-undo", "entry": encounter.latest.uid}) if may_ask else "",
         approval=f"{count(len(asked), 'request')} waiting" if asked else "",
         own_cards=tuple((c.id, c.called, presenter.belongings(fight, c)) for c in equipping),
     )

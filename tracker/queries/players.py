@@ -11,6 +11,7 @@ from tracker.engine.visibility import PLAYERS
 from tracker.models import Encounter, Seat
 from tracker.models.evening import EVENING
 from tracker.queries import seat_notices
+from tracker.queries.at_table import AtTable, at_table, calls, of_undoing
 from tracker.queries.board import Board, Card, card_of, known_to
 from tracker.queries.daylog import NO_LOG, with_the_day
 from tracker.queries.evening import CheckCard, Handout, check_cards, gear_words, handouts
@@ -49,6 +50,9 @@ class PlayerScreen:
     campaign_id: int = 0
     # The last fight, if there was one, is no longer the news.
     has_moved_on: bool = False
+    at_table: AtTable | None = None
+    # For a seat, the way to it is offered between matches.
+    has_lobby: bool = False
 
     @property
     def is_between_fights(self) -> bool:
@@ -64,6 +68,8 @@ def displayed(table: Table, opened: int | None) -> Encounter | None:
     if opened is None:
         return table.shown
     encounter, shown = table.encounter(opened), table.shown
+    if encounter.table_number:
+        shown = None
     if encounter.phase == "ended" and shown and shown != encounter and shown.began() > encounter.latest.created:
         return shown
     return encounter if encounter.is_public else None
@@ -92,6 +98,8 @@ def player_screen(
         role_playing=role_playing,
         takes_part=seat is not None and seat.takes_part(campaign),
         campaign_id=campaign.pk if seat else 0,
+        at_table=at_table(table, seat, encounter) if seat and encounter else None,
+        has_lobby=seat is not None and campaign.has_lobby,
         has_moved_on=role_playing and screen.is_between_fights and (is_eventful or is_old),
     )
 
@@ -100,8 +108,9 @@ def _of_the_fight(
     table: Table, seat: Seat | None, encounter: Encounter | None, online: Collection[int]
 ) -> PlayerScreen:
     campaign = table.campaign
-    has_other_fights = seat is not None and not (encounter and encounter.is_live) and bool(table.live)
-    notices = tuple(seat_notices.of_the_seat(table, seat)) if seat else ()
+    is_taken_up = encounter is not None and (encounter.is_live or bool(encounter.table_number))
+    has_other_fights = seat is not None and not is_taken_up and bool(table.live)
+    notices = (*seat_notices.of_the_seat(table, seat), *calls(table, seat)) if seat else ()
     if encounter is None:
         banner = Notice(
             text="Waiting for the GM", detail=f"The {campaign.game.nouns.fight} will appear here when it starts."
@@ -129,6 +138,7 @@ def _of_the_fight(
     if seat and panel:
         notices += (
             *seat_notices.of_requests(table, encounter, seat),
+            *of_undoing(seat, encounter),
             *seat_notices.of_waiting(table, encounter, fight, viewer, panel, online),
         )
     return PlayerScreen(
@@ -158,12 +168,12 @@ def notices_elsewhere(table: Table, screen: PlayerScreen) -> tuple[Notice, ...]:
     """For a player who is on any other page: the banner too, if it calls them back."""
     place = "table" if screen.role_playing and screen.is_between_fights else table.campaign.game.nouns.fight
     back = Choice(f"To the {place}", "seat", (table.campaign_id,))
-    calls = (
+    called_back = (
         *([screen.banner] if screen.banner.alert else []),
         *(Notice(text=f"Your roll: {each.what}", alert=f"check:{each.uid}") for each in screen.checks[:1]),
         *(Notice(text=f"On show: {each.title}", alert=f"handout:{each.uid}") for each in screen.handouts[:1]),
     )
     return tuple(
         replace(notice, choices=tuple(choice for choice in notice.choices if choice.route) or (back,))
-        for notice in (*calls, *screen.notices)
+        for notice in (*called_back, *screen.notices)
     )

@@ -57,7 +57,7 @@ def of_the_seat(table: Table, seat: Seat) -> Iterator[Notice]:
     if seat.is_waiting:
         text = f"The GM has been asked to let you play {wanted_by(table.campaign, seat)}."
         yield Notice(text=text, detail=_meanwhile(table, seat), choices=(pick_again,))
-    elif seat.news.startswith((Seat.NOT_DONE, Seat.OF_A_SHEET)):
+    elif seat.news.startswith((Seat.NOT_DONE, Seat.OF_A_SHEET, Seat.OF_A_NAME)):
         yield Notice(text=seat.news, alert=f"seat:{seat.news}", choices=(_dismiss(table),))
     elif seat.news:
         choices = (pick_again, _dismiss(table))
@@ -124,7 +124,8 @@ def of_waiting(
         if not players or (not action and asking.issuperset(each.pk for each in players)):
             return Notice(text="Waiting for the GM.", detail=words)
         if all(each.pk not in online for each in players):
-            words += " Their phone is not connected. The GM can answer for them."
+            helper = "organiser" if encounter.table_number else "GM"
+            words += f" Their phone is not connected. The {helper} can answer for them."
         asked = whole.find(id)
         return Notice(text=f"Waiting for {whole.side_name(asked.side if asked else id)}.", detail=words)
 

@@ -77,7 +77,10 @@ def claimable_characters(campaign: Campaign) -> list[Character]:
 
 def phones_at(table: Table, encounter: Encounter, online: Collection[int]) -> int:
     """How many connected phones follow it. Until it starts, that is any that is not at a fight being played."""
-    followed = [table.followed_by(table.seats[pk]) for pk in online if pk in table.seats]
+    seats = [table.seats[pk] for pk in online if pk in table.seats]
+    if encounter.table_number:
+        return sum(seat.following_id == encounter.pk for seat in seats)
+    followed = [table.followed_by(seat) for seat in seats]
     if encounter.phase == "preparing":
         return sum(not (each and each.is_live) for each in followed)
     return followed.count(encounter)

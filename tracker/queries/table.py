@@ -72,8 +72,9 @@ class Table:
 
     @cached_property
     def live(self) -> list[Encounter]:
-        """Every fight that is being played, oldest first."""
-        return list(self.campaign.encounters.filter(phase__in=LIVE).select_related("head").order_by("pk"))
+        """Every fight that is being played, oldest first, apart from those at the lobby's tables."""
+        fights = self.campaign.encounters.filter(phase__in=LIVE, table_number=0)
+        return list(fights.select_related("head").order_by("pk"))
 
     def followed_by(self, seat: Seat | None) -> Encounter | None:
         if seat is None or seat.following_id is None:

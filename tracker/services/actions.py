@@ -13,7 +13,7 @@ from tracker.engine.commands.secrets import RevealRoll
 from tracker.engine.pending import PENDING, Pending
 from tracker.engine.permissions import Cancel, Finish, Insist, TakeBack
 from tracker.engine.play import Refused
-from tracker.engine.prompts import Answer, DicePrompt
+from tracker.engine.prompts import Answer, ChoicePrompt, DicePrompt
 from tracker.engine.state import CharacterSnapshot, Combatant
 from tracker.engine.step import Done, Needs, step, step_with_app_dice
 from tracker.models import Campaign, Encounter
@@ -69,7 +69,7 @@ class ActionRunner:
         elsewhere = played_elsewhere(self.encounter, self.actor) if reply or self.actor.seat else frozenset()
         people = Answerers(action, fight, self.actor.viewer(fight), elsewhere)
         result = step_with_app_dice(rules, fight, command, answers, self.roll_die, people.app_answers)
-        if reply and isinstance(result, Needs):
+        if reply and isinstance(result, Needs) and not _is_held_up(result, reply, action):
             people = self._take_reply(reply, result, people, answers, shown)
             result = step_with_app_dice(rules, fight, command, answers, self.roll_die, people.app_answers)
         return self._store(replace(people.action, answers=answers), result)
@@ -140,6 +140,12 @@ class ActionRunner:
         so_far = step(rules, self.encounter.read_fight(), forced, action.answers)
         rolls = so_far.rolls if isinstance(so_far, Needs) else ()
         self.start(Cancelled(action=action.label, rolls=rolls), action.id, None)
+
+
+def _is_held_up(needs: Needs, reply: Reply, action: Pending) -> bool:
+    """A reaction came before the first dice, so whoever pressed Roll has yet to be asked how they roll."""
+    first = needs.prompts[0]
+    return isinstance(first, ChoicePrompt) and first.is_reaction and not (action.label or reply.prompt)
 
 
 def _without_last_answer(action: Pending) -> Pending:

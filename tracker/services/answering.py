@@ -58,7 +58,7 @@ def played_elsewhere(encounter: Encounter, actor: Actor) -> frozenset[str]:
     if encounter.campaign.players_may == Campaign.PlayersMay.WATCH or not (actor.seat or actor.online):
         return frozenset()
     fight, ids = encounter.read_fight(), set[str]()
-    for seat in seats_at(encounter.campaign).values():
+    for seat in seats_at(encounter.campaign, encounter.pk if encounter.table_number else None).values():
         is_waited_on = seat != actor.seat if actor.seat else seat.pk in actor.online
         if is_waited_on and seat.follows(encounter):
             ids |= seat.viewer_of(fight).own

@@ -25,13 +25,19 @@ from tracker.models import (
     Character,
     Check,
     Encounter,
+    Entrant,
+    GameTable,
     JournalEntry,
     LogEntry,
     Note,
+    Place,
+    Player,
     Recovery,
     SavedMap,
     SheetChange,
     Showing,
+    Squad,
+    Tournament,
     User,
     WeaponProfile,
 )
@@ -41,12 +47,22 @@ from tracker.services.progress import Tell, untold
 from tracker.services.writing import Rejected, reading, writing
 
 FORMAT = "roundkeeper-campaign"
-# 2 has faces, walls, fog and gear, which an older release would take for damage.
+# 2 has faces, walls, fog, gear and costs, which an older release would take for damage.
 VERSION = 2
 MOST_ROW_BYTES = 16 * 1024 * 1024
 MOST_UNPACKED_BYTES = 20 * limits.ARCHIVE_BYTES
 # Made afresh by the install that takes the archive in.
-LEFT_OUT = {"typing", "ping", "search_name", "may_have_undone", "player_token", "display_token", "evening", "seat"}
+LEFT_OUT = {
+    "typing",
+    "ping",
+    "search_name",
+    "may_have_undone",
+    "player_token",
+    "display_token",
+    "evening",
+    "seat",
+    "undo_asked",
+}
 # They point at rows that come later, so they are filled in last.
 FORWARD = {"on_table", "head"}
 NOT_AN_ARCHIVE = "That file is not a Roundkeeper campaign archive, or it is damaged."
@@ -88,6 +104,12 @@ SECTIONS = (
     Section("checks", Check, "campaign", optional=True),
     Section("showings", Showing, "campaign", optional=True),
     Section("changes", SheetChange, "campaign", optional=True),
+    Section("players", Player, "campaign", optional=True),
+    Section("squads", Squad, "campaign", optional=True),
+    Section("events", Tournament, "campaign", optional=True),
+    Section("entrants", Entrant, "tournament__campaign", optional=True),
+    Section("tables", GameTable, "campaign", optional=True),
+    Section("places", Place, "table__campaign", optional=True),
 )
 
 # For each model, what each of its keys has become.

@@ -14,7 +14,7 @@ from tracker.models import Campaign, Character, Encounter, User
 from tracker.models.records import new_id
 from tracker.rulesets.base.content import Sample
 from tracker.rulesets.base.game import Game
-from tracker.services import approvals, maps, play, portraits, roster, staging
+from tracker.services import approvals, costs, maps, play, portraits, roster, staging
 from tracker.services.bulk import Carried, Records, add_carried
 from tracker.services.encounters import Pick, create_encounter
 from tracker.services.requests import Reply
@@ -31,6 +31,8 @@ def create_campaign(gm: User, name: str, game: Game, *, with_library: bool) -> C
             foes_hide_numbers=game.rules.hides_foes_numbers,
         )
         campaign.memberships.create(user=gm)
+        if with_library and game.squads:
+            costs.set_extras(campaign, game.squads.extras)
         if with_library:
             roster.stock(campaign, game.library.weapons, game.library.characters)
     return campaign
@@ -56,7 +58,7 @@ def duplicate_campaign(original: Campaign, gm: User) -> Campaign:
         weapons, characters = ({r.pk: r for r in kind.all()} for kind in (original.weapons, original.characters))
         rows = Carried.objects.filter(character__campaign=original).order_by("pk")
         carried = list(rows.values_list("character", "weaponprofile"))
-    fields = ("game_key", "settings", "notes", "gear", *Campaign.TABLE_FIELDS, *Campaign.EVENING_FIELDS)
+    fields = ("game_key", "settings", "notes", "gear", "extras", *Campaign.TABLE_FIELDS, *Campaign.EVENING_FIELDS)
     copy = Campaign(**{field: getattr(original, field) for field in fields})
     with staging.unseen(copy):
         for records in (weapons, characters):

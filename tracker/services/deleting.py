@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import Max, Q
 
 from tracker.engine.story import count
-from tracker.models import Campaign, Character, Encounter, JournalEntry, WeaponProfile
+from tracker.models import Campaign, Character, Encounter, GameTable, JournalEntry, WeaponProfile
 from tracker.services import backups, staging
 from tracker.services.writing import Rejected, writing
 
@@ -26,6 +26,8 @@ def obstacle(record: Deletable, after_entry: int = 0) -> str:
     if isinstance(record, Encounter):
         if record.is_live:
             return "It is still being fought. End it first."
+        if GameTable.objects.filter(encounter=record, is_over=False).exclude(tournament=None).exists():
+            return "An event waits for its result. Type one first."
         is_counted = record.phase == "ended" and not record.archived
         return "It counts in the journal and the totals. Archive it first." if is_counted else ""
     if isinstance(record, WeaponProfile):
@@ -33,6 +35,11 @@ def obstacle(record: Deletable, after_entry: int = 0) -> str:
         return f"It is carried by {_some(carriers)}." if carriers else ""
     if record.seats.exists() or record.campaign.seats.filter(wanted_character=record).exists():
         return "A player has it on their phone. Take it from them under “Seats” first."
+    squads = (
+        each for each in record.campaign.squads.all() if any(m.record_id == record.pk for m in each.read().members)
+    )
+    if squad := next(squads, None):
+        return f"It is in the squad “{squad}”. Archive it instead."
     fights = list(record.campaign.encounters.filter(pk__in=set(_fights_with(record, after_entry)))[:4])
     return f"It has a part in {_some(fights)}." if fights else ""
 
@@ -114,6 +121,9 @@ def _set_aside(encounter: Encounter) -> Campaign:
     Campaign.objects.filter(on_table=encounter).update(on_table=None)
     for rows in (encounter.appearances, encounter.proposals, encounter.day_lines):
         rows.all().delete()
+    # An event keeps the result.
+    campaign.tables.filter(encounter=encounter, tournament=None).delete()
+    campaign.tables.filter(encounter=encounter).update(encounter=None, is_typed=True)
     campaign.stamp_evening()
     holder = Campaign.objects.create(game_key=campaign.game_key, settings=campaign.settings, archived=True)
     Encounter.objects.filter(pk=encounter.pk).update(campaign=holder)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import count
+from typing import Any
 
 from tracker.engine import limits
 from tracker.engine.commands.exploring import Explore, carried_on
@@ -29,7 +30,7 @@ class Pick:
     hidden: bool = False
 
 
-def _open(campaign: Campaign, fight: AnyFight, **record: str) -> Encounter:
+def open_with(campaign: Campaign, fight: AnyFight, **record: Any) -> Encounter:
     encounter = campaign.encounters.create(**record)
     journal.append(encounter, Pending(id=new_id(), command={}), Done(fight, (), "making the encounter"))
     encounter.save()
@@ -38,7 +39,7 @@ def _open(campaign: Campaign, fight: AnyFight, **record: str) -> Encounter:
 
 def create_encounter(campaign: Campaign, name: str, picks: Iterable[Pick] = (), *, grouped: bool = False) -> Encounter:
     with writing():
-        encounter = _open(campaign, campaign.game.rules.new_fight(campaign.settings), name=name)
+        encounter = open_with(campaign, campaign.game.rules.new_fight(campaign.settings), name=name)
         if picks := list(picks):
             add_combatants(encounter, picks, new_id(), grouped=grouped)
         encounter.refresh_from_db()
@@ -56,7 +57,7 @@ def create_on_map(saved: SavedMap) -> Encounter:
     ]
     with writing():
         fight = replace(game.rules.new_fight(campaign.settings), map=saved.read())
-        encounter = _open(campaign, fight, name=free_name(saved.name, campaign.encounters.all()))
+        encounter = open_with(campaign, fight, name=free_name(saved.name, campaign.encounters.all()))
         if picks:
             add_combatants(encounter, picks, new_id())
     return encounter
@@ -66,7 +67,7 @@ def clone_encounter(original: Encounter) -> Encounter:
     """A copy of the encounter as it was prepared, with none of its play."""
     with writing():
         name = copy_name(original.name, original.campaign.encounters.all())
-        return _open(original.campaign, original.read_prepared_fight(), name=name, notes=original.notes)
+        return open_with(original.campaign, original.read_prepared_fight(), name=name, notes=original.notes)
 
 
 def go_on_exploring(ended: Encounter) -> Encounter:
@@ -85,7 +86,9 @@ def go_on_exploring(ended: Encounter) -> Encounter:
         # The ending gets some of them back on their feet.
         fallen = {c.id for c in rules.fight_format.unpack(bytes(last_step.state)).combatants if not c.able}
         name = _next_name(ended)
-        encounter = _open(campaign, carried_on(rules, fight, fallen, campaign.settings), name=name, notes=ended.notes)
+        encounter = open_with(
+            campaign, carried_on(rules, fight, fallen, campaign.settings), name=name, notes=ended.notes
+        )
         play.run(encounter, Explore(), mark)
         return encounter
 

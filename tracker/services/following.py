@@ -17,6 +17,8 @@ def show(encounter: Encounter) -> None:
         encounter.refresh_from_db()
         if not encounter.is_public:
             raise Rejected(f"Players see nothing of a {encounter.campaign.game.nouns.fight} until it has started.")
+        if encounter.table_number:
+            raise Rejected("A table has a display link of its own, which is in the lobby.")
         _show(encounter)
         if encounter.is_live:
             _players_of(encounter).update(following=encounter)
@@ -44,6 +46,9 @@ def _take_to(encounter: Encounter, seats: QuerySet[Seat]) -> None:
 
 def keep_seats_in_step(encounter: Encounter, before: AnyFight, after: AnyFight) -> None:
     """Called whenever the head moves, in either direction."""
+    if encounter.table_number:
+        # Its two players are seated by their table.
+        return
     was_live = before.phase in LIVE
     if before.phase in ("preparing", "exploring") and after.phase != before.phase and encounter.is_live:
         # It would cover the fight.
@@ -54,7 +59,7 @@ def keep_seats_in_step(encounter: Encounter, before: AnyFight, after: AnyFight) 
     encounter.archived = encounter.archived and not encounter.is_live
     encounter.save(update_fields=["phase", "archived"])
     if encounter.is_live and not was_live:
-        others = encounter.campaign.encounters.filter(phase__in=LIVE).exclude(pk=encounter.pk)
+        others = encounter.campaign.encounters.filter(phase__in=LIVE, table_number=0).exclude(pk=encounter.pk)
         if not others.filter(pk=encounter.campaign.on_table_id or 0).exists():
             _show(encounter)
         if before.phase == "preparing":
@@ -72,7 +77,7 @@ def _players_of(encounter: Encounter) -> QuerySet[Seat]:
 
 def _carry_sides_over(encounter: Encounter) -> None:
     """At a single table, the next match is between the same people. After several at once, it may be anyone's."""
-    with_players = encounter.campaign.encounters.filter(followers__side__gt="").exclude(pk=encounter.pk)
+    with_players = encounter.campaign.encounters.filter(followers__side__gt="", table_number=0).exclude(pk=encounter.pk)
     latest = list(with_players.distinct().order_by("-played")[:2])
     if not latest or latest[0].phase != "ended":
         return

@@ -5,9 +5,10 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 
@@ -15,9 +16,11 @@ from tracker import forecast_worker as worker
 from tracker.analysis.forecast import Counts
 from tracker.engine.commands.roster import Refresh
 from tracker.engine.documents import Unreadable
+from tracker.engine.state import AnyFight
 from tracker.engine.step import Done, step
 from tracker.models import Encounter
 from tracker.models.records import new_id
+from tracker.rulesets.base.rules import Ruleset
 from tracker.services.actions import filled_in
 from tracker.services.writing import Rejected
 
@@ -59,15 +62,18 @@ def start(encounter: Encounter, situation: Iterable[str]) -> None:
         # Starting it would take the sheets and wounds as they stand now.
         fresh = step(rules, fight, filled_in(encounter, Refresh()), {})
         fight = fresh.state if isinstance(fresh, Done) else fight
-    for earlier in _root().glob(f"{encounter.pk}-*"):
+    launch(str(encounter.pk), rules, fight, situation, encounter.latest.uid)
+
+
+def launch(name: str, rules: Ruleset[Any, Any], fight: AnyFight, situation: Iterable[str], head: str) -> None:
+    """It takes the place of the last one of that name."""
+    for earlier in _folders(name):
         shutil.rmtree(earlier, ignore_errors=True)
     if sum(map(_is_running, _root().glob("*"))) >= MOST_AT_ONCE:
         raise Rejected("Several forecasts are running already. Try again in a few seconds.")
-    folder = _root() / f"{encounter.pk}-{new_id()}"
+    folder = _root() / f"{name}-{new_id()}"
     folder.mkdir(parents=True)
-    job = worker.Job(
-        game=rules.key, fight=rules.fight_format.dump(fight), situation=tuple(situation), head=encounter.latest.uid
-    )
+    job = worker.Job(game=rules.key, fight=rules.fight_format.dump(fight), situation=tuple(situation), head=head)
     (folder / worker.RUNNING).touch()
     (folder / "job").write_bytes(worker.JOB.pack(job))
     process = subprocess.Popen(
@@ -80,14 +86,18 @@ def start(encounter: Encounter, situation: Iterable[str]) -> None:
     threading.Thread(target=process.wait, daemon=True).start()
 
 
-def cancel(encounter: Encounter) -> None:
-    """The figures so far stay."""
-    for folder in _root().glob(f"{encounter.pk}-*"):
+def _folders(of: Encounter | str) -> Iterator[Path]:
+    return _root().glob(f"{of.pk if isinstance(of, Encounter) else of}-*")
+
+
+def cancel(encounter: Encounter | str) -> None:
+    """A fight's, or the one that was launched under a name. The figures so far stay."""
+    for folder in _folders(encounter):
         (folder / worker.RUNNING).unlink(missing_ok=True)
 
 
-def progress(encounter: Encounter) -> Progress | None:
-    for folder in _root().glob(f"{encounter.pk}-*"):
+def progress(encounter: Encounter | str) -> Progress | None:
+    for folder in _folders(encounter):
         running, figures = _is_running(folder), folder / "progress"
         try:
             counts = worker.PROGRESS.unpack(figures.read_bytes()) if figures.exists() else []

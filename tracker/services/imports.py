@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -14,6 +14,7 @@ from django.conf import settings
 
 from tracker.engine import limits
 from tracker.engine.documents import Json
+from tracker.engine.story import count
 from tracker.importers.files import File
 from tracker.importers.roster import Roster, changes, character_cells, library_of, read_roster, weapon_cells
 from tracker.importers.text import Decoder
@@ -22,6 +23,8 @@ from tracker.models.lines import roster_of
 from tracker.models.records import new_id
 from tracker.rulesets.base.columns import BadFile
 from tracker.rulesets.base.game import Game
+from tracker.rulesets.base.squads import EXTRA_NAMES, Extra, with_extras
+from tracker.services import costs, squad_imports
 from tracker.services.roster_batch import RosterBatch, state_of
 from tracker.services.writing import Rejected, reading, writing
 
@@ -66,7 +69,11 @@ def preview(files: Sequence[File], game: Game, campaign: Campaign | None, decode
 
 def _planned(files: Sequence[File], game: Game, campaign: Campaign | None, decoder: Decoder | None) -> Preview:
     rulings = campaign.read_settings() if campaign else game.rules.settings_format.shape()
-    held = roster_of(campaign) if campaign else Roster(weapons=library_of(game).weapons)
+    held = (
+        roster_of(campaign)
+        if campaign
+        else Roster(weapons=library_of(game).weapons, extras=game.squads.extras if game.squads else ())
+    )
     try:
         read = read_roster(files, game, rulings, held, decoder)
     except BadFile as error:
@@ -88,7 +95,33 @@ def _planned(files: Sequence[File], game: Game, campaign: Campaign | None, decod
         old, new = (weapon_cells(game, rulings, line) if line else None for line in (weapons.get(w.pk or 0), w))
         title = f"{w.name} ({w.profile})" if w.profile else w.name
         found.append(_change("Weapon", title, old, new, game.presenter.describe_weapon(w.stats, rulings)))
+    found += _extras_changed(held.extras, read.extras)
+    read = _with_room_for_squads(read, campaign)
     return Preview(replace(read, warnings=[*held.warnings, *read.warnings]), found)
+
+
+def _extras_changed(held: Sequence[Extra], read: Sequence[Extra]) -> Iterator[Change]:
+    if len(with_extras(held, read)) > limits.EXTRAS:
+        raise Rejected(f"A campaign holds at most {limits.EXTRAS} items, orders and upgrades.")
+    before = {(each.kind, each.name): each.model_dump() for each in held}
+    for each in read:
+        words = count(each.points, "point") + (f" · at most {each.most}" if each.most else "")
+        yield _change(EXTRA_NAMES[each.kind], each.name, before.get((each.kind, each.name)), each.model_dump(), words)
+
+
+def _with_room_for_squads(read: Roster, campaign: Campaign | None) -> Roster:
+    """Says what becomes of each roster. Its models are imported even if it cannot be a squad."""
+    names = set(campaign.squads.filter(player=None).values_list("name", flat=True)) if campaign else set()
+    kept, notes = [], list(read.notes)
+    for squad in read.squads:
+        if len(squad.members) > limits.SQUAD_MODELS or len(names | {squad.name}) > limits.SQUADS:
+            most = f"the club holds {limits.SQUADS}, of {limits.SQUAD_MODELS} models at most"
+            notes.append(f"“{squad.name}” does not become a squad, since {most}.")
+            continue
+        notes.append(f"The roster {'replaces' if squad.name in names else 'becomes'} the club’s squad “{squad.name}”.")
+        names.add(squad.name)
+        kept.append(squad)
+    return replace(read, squads=kept, notes=notes)
 
 
 def _change(noun: str, name: str, before: Json | None, after: Json | None, description: str) -> Change:
@@ -117,6 +150,9 @@ def apply(
         with writing(campaign.pk):
             if state_of(campaign) == state:
                 batch.write()
+                if plan.roster.extras:
+                    costs.set_extras(campaign, plan.roster.extras)
+                squad_imports.keep_for_the_club(campaign, plan.roster.squads)
                 return plan
     raise Rejected("The campaign’s characters or weapons kept changing while the files were read. Try again.")
 

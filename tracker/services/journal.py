@@ -14,7 +14,7 @@ from tracker.engine.step import Done
 from tracker.models import Encounter, JournalEntry
 from tracker.models.encounters import entry_fields
 from tracker.models.records import new_id
-from tracker.services import aftermath, backups, following, summaries
+from tracker.services import aftermath, backups, following, results, summaries
 from tracker.services.writing import Rejected
 
 Status = JournalEntry.Status
@@ -109,6 +109,7 @@ def _move_head(encounter: Encounter, entry: JournalEntry) -> None:
         transaction.on_commit(lambda: backups.after_fight(encounter.pk))
     if before is not None:
         following.keep_seats_in_step(encounter, before, after)
+        results.keep_in_step(encounter, before)
 
 
 def _standing(fight: AnyFight) -> str:

@@ -16,13 +16,13 @@ from tracker.engine.pending import Pending
 from tracker.engine.permissions import RunTheFight
 from tracker.engine.prompts import Answer
 from tracker.models import Encounter
-from tracker.services import amendments, approvals, journal, summaries
+from tracker.services import agreed_undo, amendments, approvals, journal, results, summaries
 from tracker.services.actions import ActionRunner
 from tracker.services.actors import THE_GM, Actor
 from tracker.services.answering import answer_from
 from tracker.services.request_outcomes import forget_dropped
 from tracker.services.requests import Reply, Request
-from tracker.services.writing import Rejected, writing
+from tracker.services.writing import Rejected, tell_screens, writing
 
 OTHER_FIGHT = "This phone has moved to another {0.fight}, so that did nothing."
 
@@ -76,7 +76,7 @@ def end_fight(
 def _once(
     stale: Encounter, request_id: str, actor: Actor, change: Callable[[ActionRunner], None], do: str = "command"
 ) -> None:
-    with writing(stale.campaign_id):
+    with writing(stale.campaign_id, announce=False):
         encounter = Encounter.objects.select_related("campaign", "head").get(pk=stale.pk)
         try:
             with transaction.atomic():
@@ -86,12 +86,15 @@ def _once(
             return
         if actor.seat and not actor.seat.follows(encounter):
             raise Rejected(OTHER_FIGHT.format(encounter.campaign.game.nouns))
-        runner = ActionRunner(encounter, actor, roll_die)
+        if actor.seat:
+            results.require_open(encounter)
+        runner, before = ActionRunner(encounter, actor, roll_die), encounter.read_fight()
         change(runner)
         if encounter.campaign.needs_approval:
             approvals.move_on(runner, do)
         encounter.revision, encounter.played = encounter.revision + 1, timezone.now()
         encounter.save(update_fields=Encounter.PLAY_FIELDS)
+        tell_screens(encounter.campaign_id, results.topics_of(encounter, before))
     if encounter.phase == "ended":
         summaries.catch_up(Encounter.objects.filter(pk=encounter.pk))
 
@@ -107,11 +110,13 @@ def _dispatch(runner: ActionRunner, request: Request) -> None:
             approvals.withdraw(encounter, actor.seat, request.action)
         case "answer" | "take-back" | "insist" | "cancel":
             runner.resume(request)
+        case "ask-undo" | "agree-undo" | "refuse-undo":
+            agreed_undo.perform(encounter, actor, request)
         case "undo":
             only_own = (
                 "You can undo only your own last step, and only if the app rolled no dice in it and it showed no foe."
             )
-            actor.require(encounter.latest.undoing, fight, only_own)
+            actor.require(encounter.undoing, fight, only_own)
             journal.undo(encounter, request.entry)
         case _:
             actor.require(RunTheFight(), fight)

@@ -2,18 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from django.db.models import F, QuerySet
 
 from tracker.engine import limits
+from tracker.engine.documents import Unreadable
 from tracker.engine.faces import Face
 from tracker.engine.gear import GEAR, read_gear
 from tracker.models import Campaign, Character, Encounter, Seat, SheetChange, WeaponProfile
 from tracker.models.records import new_id
 from tracker.models.sheets import MADE, THE_GM, SheetValues
 from tracker.rulesets.base.content import StockCharacter, StockWeapon
+from tracker.rulesets.base.squads import SQUAD
 from tracker.services import portraits
 from tracker.services.writing import Rejected, writing
 
@@ -101,6 +104,7 @@ def save_weapon(
         changed = (weapon.name, weapon.profile, weapon.stats) != (name, profile, document)
         if weapon.pk and name != weapon.name and not campaign.weapons.filter(name=weapon.name).exclude(pk=weapon.pk):
             _rename_in_gear(campaign, weapon.name, name)
+            _rename_in_squads(campaign, weapon.name, name)
         weapon.name, weapon.profile, weapon.stats, weapon.notes = name, profile, document, notes
         weapon.for_players = weapon.for_players if for_players is None else for_players
         may_be_carried = bool(weapon.pk or namesakes)
@@ -118,6 +122,24 @@ def _rename_in_gear(campaign: Campaign, old: str, new: str) -> None:
         for pk, stored in rows.filter(gear__isnull=False).values_list("pk", "gear"):
             rows.filter(pk=pk).update(gear=GEAR.dump(read_gear(stored).with_weapon_renamed(old, new)))
     campaign.stamp_evening()
+
+
+def _rename_in_squads(campaign: Campaign, old: str, new: str) -> None:
+    rules, sheet_format = campaign.game.squads, campaign.game.rules.sheet_format
+    if rules is None:
+        return
+    for pk, stored in campaign.characters.values_list("pk", "sheet"):
+        with suppress(Unreadable):
+            sheet = sheet_format.load(stored)
+            if (renamed := rules.with_weapon_renamed(sheet, old, new)) != sheet:
+                campaign.characters.filter(pk=pk).update(sheet=sheet_format.dump(renamed))
+    for squad in campaign.squads.all():
+        listed = squad.read()
+        members = tuple(member.with_weapon_renamed(old, new) for member in listed.members)
+        if members != listed.members:
+            campaign.squads.filter(pk=squad.pk).update(
+                document=SQUAD.dump(listed.model_copy(update={"members": members}))
+            )
 
 
 def _namesakes(weapon: WeaponProfile, name: str) -> QuerySet[WeaponProfile]:

@@ -15,15 +15,19 @@ from tracker.models import (
     Character,
     Check,
     Encounter,
+    GameTable,
     JournalEntry,
     LogEntry,
     Note,
     Picture,
+    Player,
     Receipt,
     Recovery,
     SavedMap,
     SheetChange,
     Showing,
+    Squad,
+    Tournament,
     User,
     WeaponProfile,
 )
@@ -41,6 +45,10 @@ PAUSE_SECONDS = 0.01
 UNFINISHED = "unfinished:"
 # In an order that leaves little to each delete's cascade, with the lookup from a row to its campaign.
 _CONTENTS: tuple[tuple[Any, str], ...] = (
+    (GameTable, "campaign"),
+    (Tournament, "campaign"),
+    (Squad, "campaign"),
+    (Player, "campaign"),
     (LogEntry, "campaign"),
     (Check, "campaign"),
     (Showing, "campaign"),

@@ -5,9 +5,9 @@ from pydantic import Field
 from tracker.engine import limits
 from tracker.engine.documents import Frozen, Json
 from tracker.engine.permissions import may
-from tracker.models import Encounter
+from tracker.models import Encounter, topics
 from tracker.services.actors import Actor
-from tracker.services.writing import writing
+from tracker.services.writing import tell_screens, writing
 
 
 class Typing(Frozen):
@@ -29,5 +29,6 @@ def show(encounter: Encounter, typing: Typing, actor: Actor) -> None:
         stored = {"by": actor.name, "revision": encounter.revision, "command": typing.command, "faces": typing.faces}
     elif not encounter.typing or encounter.typing["by"] != actor.name:
         return
-    with writing(encounter.campaign_id):
+    with writing(encounter.campaign_id, announce=False):
+        tell_screens(encounter.campaign_id, topics.of_encounter(encounter))
         Encounter.objects.filter(pk=encounter.pk).update(typing=stored)

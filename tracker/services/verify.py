@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.db import connection
+from django.db.models import Exists, OuterRef
 
 from tracker.analysis.report import REPORT
 from tracker.engine.documents import Format, Unreadable
 from tracker.engine.gear import read_gear
 from tracker.engine.maps.terrain import MAP
 from tracker.engine.pending import PENDING
+from tracker.engine.state import SIDE_IDS
 from tracker.engine.story import EVENTS
-from tracker.models import Campaign, Encounter, JournalEntry, Summary
+from tracker.models import Campaign, Encounter, Entrant, JournalEntry, Place, Summary
 from tracker.rulesets.base.checks import ASK
+from tracker.rulesets.base.squads import SQUAD, TERMS
 from tracker.services import staging
 from tracker.services.progress import Tell, untold
 from tracker.services.writing import writing
@@ -39,6 +42,7 @@ def problems_in(campaign: Campaign, tell: Tell = untold) -> Iterator[str]:
         yield from _reading(f"“{campaign}”, {character}", rules.condition_format.load, character.condition)
         yield from _reading(f"“{campaign}”, {character}", read_gear, character.gear)
     yield from (f"“{campaign}”: {problem}" for problem in _of_the_evening(campaign))
+    yield from (f"“{campaign}”: {problem}" for problem in _of_the_club(campaign))
     for saved in campaign.maps.iterator(10):
         yield from _reading(f"“{campaign}”, the map “{saved}”", MAP.load, saved.document)
     fights = campaign.encounters.values_list("pk", flat=True)
@@ -62,6 +66,22 @@ def _of_the_evening(campaign: Campaign) -> Iterator[str]:
             yield "a check is damaged."
     if campaign.showings.filter(note=None, day=None).exists():
         yield "a handout has lost its note."
+
+
+def _of_the_club(campaign: Campaign) -> Iterator[str]:
+    yield from _reading("its costs", lambda each: each.read_extras(), campaign)
+    for squad in campaign.squads.iterator(200):
+        yield from _reading(f"the squad “{squad}”", SQUAD.load, squad.document)
+    for terms in (*campaign.tournaments.values_list("terms"), *campaign.tables.values_list("terms")):
+        yield from _reading("an event or a table", TERMS.load, *terms)
+    for player in campaign.players.all():
+        if not (isinstance(player.side_names, list) and all(isinstance(name, str) for name in player.side_names)):
+            yield f"the player “{player}” is damaged."
+    places = Place.objects.filter(table__campaign=campaign)
+    in_events = places.exclude(table__tournament=None)
+    entered = Entrant.objects.filter(tournament=OuterRef("table__tournament"), player=OuterRef("player"))
+    if places.exclude(side__in=SIDE_IDS[:2]).exists() or in_events.exclude(Exists(entered)).exists():
+        yield "a table has a player who does not belong at it."
 
 
 def _one_event(packed: bytes) -> None:

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext
+from typing import Self
 
 from django.db import connection, transaction
 
@@ -15,6 +16,17 @@ _write_lock = threading.RLock()
 
 # Each is called with a campaign's id after a change to it is safely stored.
 listeners: list[Callable[[int], None]] = []
+
+
+class Changed(int):
+    """A campaign's id, for a listener. One that knows of `topics` can do less."""
+
+    topics: frozenset[str] | None
+
+    def __new__(cls, campaign_id: int, topics: Collection[str] | None) -> Self:
+        changed = super().__new__(cls, campaign_id)
+        changed.topics = frozenset(topics) if topics else None
+        return changed
 
 
 class Rejected(Exception):
@@ -33,12 +45,19 @@ def writing(campaign_id: int | None = None, *, announce: bool = True) -> Iterato
         if shared and campaign_id is not None:
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(%s)", [campaign_id])
-                if announce:
-                    # PostgreSQL sends it at the commit, or never.
-                    cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"changed {os.getpid()} {campaign_id}"])
         yield
         if campaign_id is not None and announce:
-            transaction.on_commit(lambda: _announce(campaign_id))
+            tell_screens(campaign_id)
+
+
+def tell_screens(campaign_id: int, topics: Collection[str] | None = None) -> None:
+    """At the commit of the write that this is in. With no topics, every screen of the campaign is drawn again."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            # PostgreSQL sends it at the commit, or never.
+            words = ["changed", str(os.getpid()), str(campaign_id), *(topics or ())]
+            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, " ".join(words)])
+    transaction.on_commit(lambda: _announce(Changed(campaign_id, topics)))
 
 
 @contextmanager

@@ -1,19 +1,29 @@
 """Who may reach what. Forbidden and missing look the same: both are a 404."""
 
+import re
+from dataclasses import dataclass
 from typing import TypeVar
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare
 
-from tracker.models import Campaign, Character, Encounter, Seat, User, WeaponProfile
+from tracker.models import Campaign, Character, Encounter, Player, Seat, Squad, User, WeaponProfile
 from tracker.models.sheets import THE_GM
+from tracker.queries.club_display import table_at
 from tracker.queries.notes import Reader
 from tracker.queries.table import Table
 
 Owned = TypeVar("Owned", Character, WeaponProfile, Encounter)
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+# As `Campaign.table_token` makes them.
+TABLE_TOKEN = re.compile(r"t([0-9]{1,9})-([1-9][0-9]{0,3})-[0-9a-f]{24}")
 
 
 class NoSeat(Http404):
@@ -53,6 +63,11 @@ def campaign_of_encounter(request: HttpRequest, pk: int) -> int:
 
 def opened_fight(request: HttpRequest, campaign: Campaign) -> int | None:
     """The key of the fight that a link names, if it names one."""
+    if number := table_number(request):
+        latest = table_at(Table(campaign.pk), number)
+        if latest is None or latest.encounter_id is None:
+            raise Http404
+        return latest.encounter_id
     slug = request.GET.get("fight")
     if not slug:
         return None
@@ -67,7 +82,20 @@ def invited_campaign(token: str) -> Campaign:
 
 
 def displayed_campaign(token: str) -> Campaign:
-    return get_object_or_404(Campaign, display_token=token, archived=False)
+    """By its own display's token, or one of its tables'."""
+    of_a_table = TABLE_TOKEN.fullmatch(token)
+    if of_a_table is None:
+        return get_object_or_404(Campaign, display_token=token, archived=False)
+    found = get_object_or_404(Campaign, pk=of_a_table[1], archived=False)
+    if not constant_time_compare(token, found.table_token(int(of_a_table[2]))):
+        raise Http404
+    return found
+
+
+def table_number(request: HttpRequest) -> int:
+    """Of the table whose display this is a request from. 0 for any other."""
+    of_a_table = TABLE_TOKEN.fullmatch(request.resolver_match.kwargs.get("token", "") if request.resolver_match else "")
+    return int(of_a_table[2]) if of_a_table else 0
 
 
 def _seat_cookie(campaign_id: int | str) -> str:
@@ -128,6 +156,34 @@ def reader(request: HttpRequest, pk: int, *, for_seat: bool) -> Reader:
         return Reader(campaign(request, pk), is_gm=True)
     held = seat(request, pk)
     return Reader(held.campaign, held)
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """Someone on a club's pages: the organiser, who has no seat, or a phone."""
+
+    campaign: Campaign
+    seat: Seat | None = None
+
+    @property
+    def player(self) -> Player | None:
+        return self.seat.player if self.seat else None
+
+    def url(self, route: str, *arguments: object) -> str:
+        return reverse(f"seat-{route}" if self.seat else route, args=[self.campaign.pk, *arguments])
+
+    def squads(self) -> QuerySet[Squad]:
+        """Those that they may change."""
+        return self.campaign.squads.filter(**({"player": self.seat.player_id or 0} if self.seat else {}))
+
+
+def visitor(request: HttpRequest, pk: int, *, for_seat: bool = False, unnamed: bool = False) -> Visitor:
+    """A phone has to have given its name, unless the page is for the `unnamed` too."""
+    held = seat(request, pk) if for_seat else None
+    found = held.campaign if held else campaign(request, pk)
+    if found.game.squads is None or (held and not (found.has_lobby and (held.player_id or unnamed))):
+        raise Http404
+    return Visitor(found, held)
 
 
 def require_role_playing(campaign: Campaign) -> None:

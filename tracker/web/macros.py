@@ -55,9 +55,9 @@ _PLAYING = (
 )
 IMPORTED_BY = {
     "gm": (*_PLAYING, "dialogs", "lineup", "order", "column", "hints", "reorder", "uploads", "map-build", "map-setup"),
-    "seat": (*_PLAYING, "alerts", "cards", "order"),
+    "seat": (*_PLAYING, "alerts", "cards", "order", "round-clock"),
     "tonight": ("board", "requests", "second-press", "notice", "working"),
-    "table": ("board", "handout", "requests", "second-press", "notice", "working", *_MAP),
+    "table": ("board", "handout", "round-clock", "requests", "second-press", "notice", "working", *_MAP),
 }
 
 # The macros that draw one hashable value and nothing else, by their file. Most of a board is unchanged by a step.

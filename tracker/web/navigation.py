@@ -21,6 +21,7 @@ def gm_links(game: Game) -> list[Link]:
         Link("campaign", "house", "Overview"),
         *([Link("tonight", "moon", "Tonight")] if game.rules.role_playing else []),
         Link("encounters", "swords", nouns.encounters),
+        *([Link("lobby", "flag", "Lobby")] if game.squads else []),
         Link("characters", "users", nouns.characters),
         Link("templates", "copy", nouns.templates),
         Link("weapons", "crosshair", "Weapons"),
@@ -33,7 +34,7 @@ def gm_links(game: Game) -> list[Link]:
     ]
 
 
-def seat_links(game: Game) -> list[Link]:
+def seat_links(game: Game, has_lobby: bool = False) -> list[Link]:
     if game.rules.role_playing:
         own = (
             Link("seat", "user", "The table"),
@@ -43,6 +44,7 @@ def seat_links(game: Game) -> list[Link]:
         return [*own, *_for_everyone(game)]
     return [
         Link("seat", "swords", f"The {game.nouns.fight}"),
+        *([Link("seat-lobby", "flag", "Lobby"), Link("seat-squads", "users", "Squads")] if has_lobby else []),
         Link("seat-record", "scroll-text", "Sheet and journal"),
         *_for_everyone(game),
     ]
@@ -57,4 +59,6 @@ def _for_everyone(game: Game) -> list[Link]:
 
 def frame(campaign: Campaign, *, for_seat: bool) -> dict[str, Any]:
     """What page.html needs. A seat's page is not given the campaign, which holds the GM's notes and links."""
-    return {"game": campaign.game} | ({"seat_at": campaign.pk} if for_seat else {"campaign": campaign})
+    return {"game": campaign.game} | (
+        {"seat_at": campaign.pk, "has_lobby": campaign.has_lobby} if for_seat else {"campaign": campaign}
+    )

@@ -11,8 +11,8 @@ SEAT_STYLES = (*_EVERY_PAGE, "order", "seat", "map", "actions", "seat-actions", 
 STYLES = {
     "seat": SEAT_STYLES,
     "gm": (*_EVERY_PAGE, "forms", "pickers", "order", "actions", "map", "gm", "dock", "map-tools"),
-    "table": (*_EVERY_PAGE, "order", "map", "table"),
-    "records": (*_EVERY_PAGE, "forms", "pickers", "records", "chronicle", "story", "analysis"),
+    "table": (*_EVERY_PAGE, "order", "map", "table", "table-club"),
+    "records": (*_EVERY_PAGE, "forms", "pickers", "records", "chronicle", "story", "analysis", "club"),
 }
 
 

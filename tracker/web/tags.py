@@ -12,6 +12,7 @@ from tracker.engine.nouns import Nouns
 from tracker.engine.story import Line
 from tracker.models.records import new_id
 from tracker.queries import record_faces
+from tracker.queries.club import RoundClock
 from tracker.queries.faces import Token
 from tracker.rulesets.base.game import Game
 from tracker.web import macros, navigation
@@ -51,6 +52,18 @@ def live_scripts(entry: str) -> str:
 def acting(context: template.RequestContext) -> str:
     """The attributes of a body that can act."""
     return Markup(macros.draw("parts/page", "acting", get_token(context.request)))
+
+
+@register.simple_tag(takes_context=True)
+def club_url(context: template.Context, route: str, *arguments: object) -> str:
+    """A club's page has one route for the organiser and one for a phone."""
+    seat_at = context.get("seat_at")
+    return reverse(f"seat-{route}" if seat_at else route, args=[seat_at or context["campaign"].pk, *arguments])
+
+
+@register.simple_tag
+def round_clock(clock: RoundClock | None) -> str:
+    return Markup(macros.draw("parts/club", "round_clock", clock))
 
 
 @register.simple_tag

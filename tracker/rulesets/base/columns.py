@@ -7,12 +7,17 @@ from typing import Any, Literal, TypeVar
 
 from tracker.engine.documents import Json
 from tracker.engine.state import Kind
+from tracker.rulesets.base.squads import ExtraKind
 
 T = TypeVar("T")
 Noun = Literal["character", "weapon"]
 
 # Each column's title, with the other words that may head it.
 Headings = dict[str, str]
+
+
+# The cell in which a roster gives the weapons that a model's cost includes, when it has bought others.
+INCLUDED = "included weapons"
 
 
 class BadFile(Exception):
@@ -66,6 +71,10 @@ class Columns(ABC):
     def least_in_profile(self, noun: Noun) -> int:
         """How many known columns, with the name, tell a BattleScribe profile of this kind from any other."""
         return 3
+
+    def extra_named(self, name: str, labels: str) -> tuple[ExtraKind, str] | None:
+        """The kind and the name of a BattleScribe entry, if it is an extra. `labels` has its types and categories."""
+        return None
 
     @abstractmethod
     def character_headings(self, settings: Any) -> Headings: ...

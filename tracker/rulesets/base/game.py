@@ -18,6 +18,7 @@ from tracker.rulesets.base.content import (
 )
 from tracker.rulesets.base.presenter import Presenter
 from tracker.rulesets.base.rules import Ruleset
+from tracker.rulesets.base.squads import SquadRules
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +40,8 @@ class Game:
     columns: Columns | None = None
     # For the odds lab and, if it is a whole `Analyst`, the forecast.
     analyst: OddsAnalyst[Any, Any] | None = None
+    # For players’ own squads, the lobby and events.
+    squads: SquadRules | None = None
     sample: Sample | None = None
     # What the map form starts from.
     blank_map: Map = Map(kind="square", terrain=resized((), 20, 12))

@@ -12,6 +12,7 @@ from tracker.rulesets.flashpoint.content.library import LIBRARY, SAMPLE
 from tracker.rulesets.flashpoint.content.rulebook import rulebook
 from tracker.rulesets.flashpoint.rules.ruleset import FlashpointRules
 from tracker.rulesets.flashpoint.screen.presenter import FlashpointPresenter
+from tracker.rulesets.flashpoint.squads import FlashpointSquads
 
 RULES: Ruleset[Any, Any] = FlashpointRules()
 GAME = Game(
@@ -23,6 +24,7 @@ GAME = Game(
     library=LIBRARY,
     grades=GRADES,
     columns=FlashpointColumns(),
+    squads=FlashpointSquads(),
     sample=SAMPLE,
     blank_map=Map(kind="square", terrain=resized((), 8, 8)),
     rulebook=rulebook,

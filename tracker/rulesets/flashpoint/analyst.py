@@ -11,7 +11,7 @@ from tracker.engine.command import Command
 from tracker.engine.copying import replace
 from tracker.engine.story import Span, count, percent
 from tracker.rulesets.flashpoint.content.parsing import read_keywords, read_number_to_roll, read_value
-from tracker.rulesets.flashpoint.rules.assault import Assault, blades
+from tracker.rulesets.flashpoint.rules.assault import UNARMED, Assault, blades
 from tracker.rulesets.flashpoint.rules.casualties import Blame, suffer
 from tracker.rulesets.flashpoint.rules.explosions import ShootCube
 from tracker.rulesets.flashpoint.rules.keywords import handling_of
@@ -93,7 +93,7 @@ class FlashpointAnalyst(Analyst[Match, Model]):
         "Advance in and Assault. An explosion catches one model.",
         "Only kills score. A scenario that is won by objectives is played as Slayer to 8, to its own last round.",
     )
-    left_out = "the board, objectives, Command Dice, second weapons, Blaze Away, free attacks, items to use, and Medics"
+    left_out = "the board, objectives, Command Dice and orders, second weapons, Blaze Away, free attacks, items to use, and Medics"
     loss_names = ("Is killed", "Is out for good")
     most_rounds = 40
 
@@ -114,6 +114,9 @@ class FlashpointAnalyst(Analyst[Match, Model]):
 
     def is_ranged(self, stats: WeaponStats) -> bool:
         return stats.range is not None
+
+    def arsenal(self, attacker: Model) -> tuple[Arm, ...]:
+        return *attacker.weapons, UNARMED
 
     def outcomes(self, duel: FlashpointDuel) -> Iterator[tuple[float, Model]]:
         fight = replace(duel.fight, combatants=(duel.attacker, duel.target))
@@ -140,7 +143,11 @@ class FlashpointAnalyst(Analyst[Match, Model]):
         parser.add_argument("--weapon", default="", help="its keywords, such as “Optics, Lethal (1)”")
         parser.add_argument("--target", default="", help="its keywords, such as “Guarded”")
         parser.add_argument("--with", default="", help=f"any of these, with commas: {', '.join(self._flag_keys)}")
-        parser.add_argument("--errata", action="store_true", help="use the later errata")
+        parser.add_argument(
+            "--errata",
+            action="store_true",
+            help="use the later rules, from a community data set that calls itself homebrew",
+        )
 
     @property
     def _flag_keys(self) -> list[str]:

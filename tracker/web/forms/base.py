@@ -36,6 +36,8 @@ class DocumentForm(PartForm, Generic[T]):
 
     # The fields that a player's own form leaves out.
     gm_only: tuple[str, ...] = ()
+    # Those that mean nothing for one combatant in a fight.
+    record_only: tuple[str, ...] = ()
 
     def __init__(self, data: QueryDict | None, *, value: T, settings: Any) -> None:
         super().__init__(data)
@@ -44,7 +46,13 @@ class DocumentForm(PartForm, Generic[T]):
         self.prepare()
 
     def for_a_player(self) -> Self:
-        for name in self.gm_only:
+        return self._without(self.gm_only)
+
+    def for_a_combatant(self) -> Self:
+        return self._without(self.record_only)
+
+    def _without(self, names: tuple[str, ...]) -> Self:
+        for name in names:
             del self.fields[name]
         return self
 

@@ -39,7 +39,7 @@ def join_code(request: HttpRequest, token: str) -> HttpResponse:
     """The display's link is read-only, and this code is not, so it is served only while the GM says."""
     campaign = access.displayed_campaign(token)
     origin = addresses.origins(request).for_codes
-    if not (campaign.shows_join_code and origin):
+    if access.table_number(request) or not (campaign.shows_join_code and origin):
         raise Http404
     slug = request.GET.get("fight")
     is_played = slug and any(each.slug == slug for each in Table(campaign.pk).live)

@@ -170,7 +170,7 @@ def edit_combatant(request: HttpRequest, pk: int, who: str) -> HttpResponse:
     game, fight = encounter.campaign.game, encounter.read_fight()
     combatant = _combatant(fight, who)
     identity = CombatantForm(data, fight=fight, combatant=combatant)
-    sheet = game_forms(game).SheetForm(data, value=combatant.sheet, settings=fight.settings)
+    sheet = game_forms(game).SheetForm(data, value=combatant.sheet, settings=fight.settings).for_a_combatant()
     weapons = CombatantWeaponsForm(
         data,
         campaign=encounter.campaign,

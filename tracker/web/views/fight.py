@@ -12,7 +12,7 @@ from tracker.analysis.amending import is_attack
 from tracker.live.asgi import hand_off
 from tracker.live.boards import stamp_of
 from tracker.live.hub import Feed, hub
-from tracker.models import Encounter, JournalEntry
+from tracker.models import Encounter, JournalEntry, topics
 from tracker.models.encounters import events_in
 from tracker.queries.gm import GmBoard, gm_board
 from tracker.queries.log import Logged
@@ -73,7 +73,9 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
 
 def stream(request: HttpRequest, pk: int) -> HttpResponse:
     campaign_id, gm = access.campaign_of_encounter(request, pk), access.gm(request)
-    return hand_off(request, Feed(campaign_id, ("gm", pk), lambda table: _drawn(table, pk)[2], gm=gm.credentials))
+    heard = frozenset([topics.of_fight(pk), topics.LOBBY])
+    feed = Feed(campaign_id, ("gm", pk), lambda table: _drawn(table, pk)[2], gm=gm.credentials, topics=lambda _: heard)
+    return hand_off(request, feed)
 
 
 def _drawn(table: Table, pk: int) -> tuple[Encounter, GmBoard, str]:

@@ -1,5 +1,6 @@
 """Taking a seat."""
 
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlencode
 
@@ -10,12 +11,13 @@ from django.utils.crypto import constant_time_compare
 
 from tracker.engine import limits
 from tracker.live.hub import hub
-from tracker.models import Campaign, Character
+from tracker.models import Campaign, Character, Seat
 from tracker.models.sheets import is_theirs_to_change
 from tracker.queries.record_faces import RecordFaces
 from tracker.queries.seats import Opening, claimable_characters, holding, openings, taken
 from tracker.queries.table import Table
-from tracker.services import seats
+from tracker.services import players, seats
+from tracker.services.writing import Rejected
 from tracker.web import access, macros
 from tracker.web.forms.records import SeatNameForm
 from tracker.web.views import errors
@@ -23,8 +25,28 @@ from tracker.web.views import errors
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
     campaign = access.invited_campaign(token)
-    response = _choose_seat(request, campaign, reverse("make-character", args=[token]))
+    if request.method == "GET" and _is_here_for_the_lobby(request, campaign):
+        response: HttpResponse = redirect("seat-lobby", campaign.pk)
+    else:
+        response = _choose_seat(request, campaign, reverse("make-character", args=[token]))
     access.remember_link(response, campaign)
+    return response
+
+
+def _is_here_for_the_lobby(request: HttpRequest, campaign: Campaign) -> bool:
+    """A player who scans the code again, while the GM runs no match that they might have come for."""
+    held = access.seat_if_any(request, campaign.pk)
+    return bool(held and held.player_id and campaign.has_lobby and not Table(campaign.pk).live)
+
+
+def _enter_lobby(campaign: Campaign, held: Seat | None, name: str) -> HttpResponse:
+    """If the name will not do, the lobby asks again."""
+    seat = held or seats.claim_seat(campaign, None, (), name=name)
+    if name:
+        with suppress(Rejected):
+            players.give_name(seat, name)
+    response = redirect("seat-lobby", campaign.pk)
+    access.remember_seat(response, seat)
     return response
 
 
@@ -51,6 +73,8 @@ def _choose_seat(request: HttpRequest, campaign: Campaign, making: str) -> HttpR
     may_make = is_theirs_to_change(Character(campaign=campaign, kind=Character.Kind.PLAYER))
     if may_make and request.POST.get("make") and form.is_valid():
         return redirect(f"{making}?{urlencode({'player': form.cleaned_data['name']})}")
+    if campaign.has_lobby and request.POST.get("lobby") and form.is_valid():
+        return _enter_lobby(campaign, held, form.cleaned_data["name"])
     characters, offered = claimable_characters(campaign), openings(table)
     online = hub.seats_online(campaign.pk)
     opening = _meant(offered, request.GET.get("fight", ""), table)
@@ -92,6 +116,8 @@ def _choose_seat(request: HttpRequest, campaign: Campaign, making: str) -> HttpR
         taken=taken(table, held, online),
         held=held,
         may_make=may_make,
+        has_lobby=campaign.has_lobby,
+        has_a_fight=bool(table.live),
         playing=holding(campaign, held) if held else "",
     )
 

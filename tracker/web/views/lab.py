@@ -42,6 +42,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     context: dict[str, Any] = {
         **frame(campaign, for_seat=seat is not None),
         "analyst": analyst,
+        "compares_squads": (campaign.has_lobby and seat.player_id) if seat else campaign.game.squads,
         "picked": picked,
         "redrawn": _redrawn(request, is_another=is_another),
         "can_search": shelf.is_partial,

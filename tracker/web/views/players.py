@@ -1,6 +1,7 @@
 """A player's phone."""
 
 from collections.abc import Collection
+from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +14,7 @@ from tracker.live.asgi import hand_off
 from tracker.live.boards import PANEL_FOLLOWS, stamp_of
 from tracker.live.hub import Feed, hub
 from tracker.models import Seat
+from tracker.queries.at_table import first_topics, topics_for
 from tracker.queries.players import PlayerScreen, drafted_panel, player_screen
 from tracker.queries.table import Table
 from tracker.services import evening, play
@@ -28,7 +30,10 @@ from tracker.web.views.shared import posted, saved
 
 def seat_page(request: HttpRequest, pk: int) -> HttpResponse:
     table = Table(pk)
-    screen, pushed = _drawn(table, _seat_at(table, access.seat(request, pk).pk))
+    seat = _seat_at(table, access.seat(request, pk).pk)
+    if seat.player_id and table.campaign.has_lobby and not seat.side and table.followed_by(seat) is None:
+        return redirect("seat-lobby", pk)
+    screen, pushed = _drawn(table, seat)
     draft = {"turn": screen.turn}
     return macros.page(
         request, "seat/page", campaign=table.campaign, screen=screen, draft=draft, stamp=stamp_of(pushed)
@@ -72,13 +77,15 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def seat_stream(request: HttpRequest, pk: int) -> HttpResponse:
-    seat_id = access.seat(request, pk).pk
+    held = access.seat(request, pk)
+    seat_id = held.pk
 
     def board(table: Table) -> str | None:
         seat = table.seats.get(seat_id)
         return _drawn(table, seat)[1] if seat and not table.campaign.archived else None
 
-    return hand_off(request, Feed(pk, ("seat", seat_id), board, seat_id))
+    heard = partial(topics_for, seat_id=seat_id)
+    return hand_off(request, Feed(pk, ("seat", seat_id), board, seat_id, topics=heard, first_topics=first_topics(held)))
 
 
 def _seat_at(table: Table, seat_id: int) -> Seat:

@@ -5,12 +5,16 @@ from functools import partial
 
 from tracker.engine.documents import Json
 from tracker.engine.state import Kind
-from tracker.rulesets.base.columns import Columns, Headings, Noun, Row
-from tracker.rulesets.base.parsing import quoted
+from tracker.rulesets.base.columns import INCLUDED, Columns, Headings, Noun, Row
+from tracker.rulesets.base.parsing import quoted, squashed
+from tracker.rulesets.base.squads import ExtraKind
+from tracker.rulesets.flashpoint.content.costs import LAUNCH_EXTRAS
 from tracker.rulesets.flashpoint.content.parsing import (
     qualified_in,
     read_keywords,
+    read_loadouts,
     read_number_to_roll,
+    read_points,
     read_range,
     read_speed,
     read_value,
@@ -21,6 +25,7 @@ from tracker.rulesets.flashpoint.rules.sheets import (
     MOST_VALUE,
     Condition,
     Keyword,
+    Loadout,
     Settings,
     Sheet,
     WeaponStats,
@@ -30,6 +35,7 @@ from tracker.rulesets.flashpoint.rules.sheets import (
 TESTS = ("ranged", "fight", "survive")
 KEYWORDS = "keyword kw traits abilities specialrules"
 SHIELD = "Energy Shield"
+COST = {"points": "pts pt cost pointscost", "most": "max limit mostinasquad"}
 
 
 class FlashpointColumns(Columns):
@@ -59,10 +65,12 @@ class FlashpointColumns(Columns):
             "shields": "es shield energyshield energyshields",
             "initiative": "init",
             "keywords": KEYWORDS,
+            **COST,
+            "loadouts": "",
         }
 
     def weapon_headings(self, settings: Settings) -> Headings:
-        return {"range": "rng", "ap": "armourpiercing armorpiercing", "keywords": KEYWORDS}
+        return {"range": "rng", "ap": "armourpiercing armorpiercing", "keywords": KEYWORDS, **COST}
 
     def read_sheet(self, row: Row, settings: Settings, stored: Sheet | None) -> Sheet:
         old, require = stored or Sheet(), partial(row.require, is_new=stored is None)
@@ -76,6 +84,9 @@ class FlashpointColumns(Columns):
             health=require("health", partial(read_value, least=1), old.health),
             initiative=row.read("initiative", lambda text: initiative(text or "0"), old.initiative),
             keywords=_with_shields(row, _keywords(row, old.keywords)),
+            points=row.read("points", read_points, old.points),
+            most=row.read("most", lambda text: read_points(text) or 0, old.most),
+            loadouts=_loadouts(row, old),
         )
 
     def read_weapon(self, row: Row, settings: Settings, stored: WeaponStats | None) -> WeaponStats:
@@ -86,6 +97,8 @@ class FlashpointColumns(Columns):
             range=row.require("range", read_range, old.range, is_new=stored is None),
             ap=row.read("ap", lambda text: read_value(text or "0"), old.ap),
             keywords=_keywords(row, old.keywords),
+            points=row.read("points", read_points, old.points),
+            most=row.read("most", read_points, old.most),
         )
 
     def missing_weapon(
@@ -105,11 +118,15 @@ class FlashpointColumns(Columns):
             "health": sheet.health,
             "initiative": sheet.initiative,
             "keywords": ", ".join(map(str, sheet.keywords)),
+            "points": "" if sheet.points is None else sheet.points,
+            "most": sheet.most or "",
+            "loadouts": "; ".join(map(str, sheet.loadouts)),
         }
 
     def weapon_cells(self, stats: WeaponStats, settings: Settings) -> Json:
         reach = "CC" if stats.range is None else stats.range
-        return {"range": reach, "ap": stats.ap, "keywords": ", ".join(map(str, stats.keywords))}
+        cost = {name: "" if getattr(stats, name) is None else getattr(stats, name) for name in COST}
+        return {"range": reach, "ap": stats.ap, "keywords": ", ".join(map(str, stats.keywords)), **cost}
 
     def character_json(self, kind: Kind, sheet: Sheet, condition: Condition, settings: Settings) -> Json:
         return {
@@ -117,10 +134,25 @@ class FlashpointColumns(Columns):
             **{name: getattr(sheet, name) for name in (*TESTS, "armour", "health")},
             **({"initiative": sheet.initiative} if sheet.initiative else {}),
             "keywords": list(map(str, sheet.keywords)),
+            **({} if sheet.points is None else {"points": sheet.points}),
         }
 
     def weapon_json(self, stats: WeaponStats, settings: Settings) -> Json:
-        return self.weapon_cells(stats, settings) | {"keywords": list(map(str, stats.keywords))}
+        reach = self.weapon_cells(stats, settings)["range"]
+        return {"range": reach, "ap": stats.ap, "keywords": list(map(str, stats.keywords))}
+
+    def extra_named(self, name: str, labels: str) -> tuple[ExtraKind, str] | None:
+        # Catalogues add a remark in brackets, which only the upgrades need to tell them apart.
+        for each in LAUNCH_EXTRAS:
+            if squashed(each.name) in (squashed(name), squashed(name.partition("(")[0])):
+                return each.kind, each.name
+        words: dict[ExtraKind, str] = {
+            "order": "special ?order",
+            "upgrade": "(command|team) upgrade",
+            "item": r"\bitem",
+        }
+        kind = next((kind for kind, pattern in words.items() if re.search(pattern, labels, re.IGNORECASE)), None)
+        return (kind, name) if kind else None
 
 
 def _speed(row: Row, stored: Sheet | None) -> tuple[int, int]:
@@ -133,6 +165,14 @@ def _speed(row: Row, stored: Sheet | None) -> tuple[int, int]:
     if row.cells.get("speed") and row.read("speed", read_speed, apart) != apart:
         raise row.refusal("speed", "it does not agree with the Advance and Sprint columns.")
     return apart
+
+
+def _loadouts(row: Row, stored: Sheet) -> tuple[Loadout, ...]:
+    """A roster says which of a model's weapons were not bought. That is news only for a model with no loadouts."""
+    included = row.cells.get(INCLUDED)
+    if included and not stored.loadouts:
+        return row.read(INCLUDED, read_loadouts, ())
+    return row.read("loadouts", read_loadouts, stored.loadouts)
 
 
 def _keywords(row: Row, stored: tuple[Keyword, ...]) -> tuple[Keyword, ...]:

@@ -6,8 +6,9 @@ and later errata changed some, so each record tells people to check it against t
 
 from tracker.engine.faces import Face
 from tracker.rulesets.base.content import Library, Sample, SampleEntry, StockCharacter, StockWeapon
+from tracker.rulesets.flashpoint.content.costs import KNIFE, LEGENDS, MODEL_POINTS, WEAPON_POINTS
 from tracker.rulesets.flashpoint.content.parsing import read_keywords, read_number_to_roll, read_speed
-from tracker.rulesets.flashpoint.rules.sheets import Sheet, WeaponStats
+from tracker.rulesets.flashpoint.rules.sheets import Loadout, Sheet, WeaponStats
 
 CHECK = "Launch stat line from fan sources: check against your cards."
 DISPUTED = {
@@ -24,7 +25,8 @@ def _notes(name: str, *more: str) -> str:
 
 
 def _weapon(name: str, range: int | None, ap: int, keywords: str, profile: str = "") -> StockWeapon:
-    stats = WeaponStats(range=range, ap=ap, keywords=read_keywords(keywords))
+    cost = {"points": WEAPON_POINTS.get(name), "most": 0 if name == KNIFE else None}
+    stats = WeaponStats(range=range, ap=ap, keywords=read_keywords(keywords), **cost)
     return StockWeapon(name=name, profile=profile, stats=stats, notes=_notes(name))
 
 
@@ -32,7 +34,16 @@ def _model(name: str, card: str, keywords: str, carries: str, usual: str, *other
     """`card` is Speed, Ranged, Fight, Survive, Armour and Health."""
     speed, ranged, fight, survive, armour, health = card.split()
     advance, sprint = read_speed(speed)
+    costs = MODEL_POINTS[name]
+    # A knife is bought apart, and fists are the same as nothing.
+    free = (carries,) if carries not in (KNIFE, "Spartan Fists") else ()
     sheet = Sheet(
+        points=costs[usual],
+        most=1 if name in LEGENDS else 2,
+        loadouts=(
+            Loadout(weapons=(usual, *free)),
+            *(Loadout(weapons=(other, *free), points=costs[other]) for other in others),
+        ),
         advance=advance,
         sprint=sprint,
         ranged=read_number_to_roll(ranged),
@@ -48,7 +59,7 @@ def _model(name: str, card: str, keywords: str, carries: str, usual: str, *other
 
 LIBRARY = Library(
     summary="the launch models and weapons; check against your cards",
-    caution="The library’s stat lines are from the launch, as fans recorded them: check against your cards.",
+    caution="The library’s stat lines and costs are from the launch, as fans recorded them: check against your cards.",
     weapons=(
         _weapon("BR75 Battle Rifle", 5, 1, "Optics, Rapid Fire, Weight of Fire (1)"),
         _weapon("CQS48 Bulldog", 2, 2, "Knockback, Lethal (1)"),
@@ -180,6 +191,9 @@ LIBRARY = Library(
         "Sangheili Mercenary": Face("sword", "plum"),
     },
 )
+
+# It has a cost, and no model of the library comes with it.
+ENERGY_DAGGER = _weapon("Energy Dagger", None, 2, "Lethal (1)")
 
 SAMPLE = Sample(
     campaign="Club night",

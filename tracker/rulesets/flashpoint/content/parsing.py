@@ -5,7 +5,7 @@ import re
 from tracker.engine import limits
 from tracker.rulesets.base.parsing import plain_figures, quoted, read_whole, squashed
 from tracker.rulesets.flashpoint.rules.keywords import KEYWORDS
-from tracker.rulesets.flashpoint.rules.sheets import MOST_KEYWORDS, MOST_VALUE, Keyword, has
+from tracker.rulesets.flashpoint.rules.sheets import MOST_KEYWORDS, MOST_LOADOUTS, MOST_VALUE, Keyword, Loadout, has
 
 NUMBERED = tuple(name for name, rule in KEYWORDS.items() if rule.numbered)
 
@@ -73,6 +73,28 @@ def read_number_to_roll(text: str) -> int:
 
 def read_value(text: str, least: int = 0) -> int:
     return read_whole(text, least, MOST_VALUE, prefix="ap")
+
+
+def read_points(text: str) -> int | None:
+    """An empty cell has no cost."""
+    figures = re.sub(r"(?i)\s*(points?|pts?)\.?$", "", text.strip())
+    return read_whole(figures, 0, limits.POINTS) if squashed(figures) else None
+
+
+def read_loadouts(text: str) -> tuple[Loadout, ...]:
+    """As “Rifle + Grenade; Carbine + Grenade = 41”."""
+    loadouts = []
+    for piece in filter(str.strip, re.split(r"[;|\n]", text)):
+        listed, _, points = piece.partition("=")
+        weapons = tuple(" ".join(name.split()) for name in listed.split(" + "))
+        if not all(0 < len(name) <= limits.NAME_LENGTH for name in weapons) or len(weapons) > MOST_LOADOUTS:
+            raise ValueError(
+                f"{quoted(piece.strip())} is not a loadout. Give its weapons, such as “Needler + Plasma Grenade = 44”."
+            )
+        loadouts.append(Loadout(weapons=weapons, points=read_points(points)))
+    if len(loadouts) > MOST_LOADOUTS:
+        raise ValueError(f"A model has {MOST_LOADOUTS} loadouts at most, and there are {len(loadouts)}.")
+    return tuple(loadouts)
 
 
 def read_speed(text: str) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tracker.rulesets.base.content import Chapter, Clause, Grade, Rulebook
+from tracker.rulesets.flashpoint.content.club_rules import EVENTS, GADGET_CLAUSES, SPECIAL_ORDERS, SQUADS
 from tracker.rulesets.flashpoint.content.grades import GRADES
 from tracker.rulesets.flashpoint.rules.command_dice import FACES
 from tracker.rulesets.flashpoint.rules.keywords import ITEMS, KEYWORDS
@@ -71,7 +72,8 @@ ACTIVATIONS = Chapter(
         Clause("ruling", "Being Pinned, thrown or pushed ends a crouch."),
         Clause("one source", "A dead model returns at its next activation, whole, and enters by an Advance."),
         Clause(
-            "ruling", "That Advance is one of its short actions. Its own gear is refreshed, and its pick-ups are lost."
+            "ruling",
+            "That Advance is one of its short actions. Its own and its bought gear are refreshed, and its pick-ups are lost.",
         ),
     ),
 )
@@ -163,6 +165,16 @@ SCENARIO_CLAUSES = (
     Clause(
         "ruling", "A death by Continuous Fire scores for the side that was shot at. One set by hand scores nothing."
     ),
+    Clause("one source", "A flag or the ball is carried by one model."),
+    Clause(
+        "ruling",
+        "Taking it or putting it down is free. A dead carrier’s player says where it went. A capture puts the flag back.",
+    ),
+    Clause(
+        "ruling",
+        "A squad’s first model is its VIP. Its player can name another before their first action, while the VIP is unhurt.",
+    ),
+    Clause("ruling", "A side that concedes loses, whatever the score."),
 )
 
 
@@ -179,7 +191,9 @@ def rulebook(settings: Settings) -> Rulebook:
     )
     edition = Clause(
         "setting",
-        "These are the later errata, which have one source." if settings.errata else "These are the launch rules.",
+        "These are the later rules. They come from one community data set, which calls itself homebrew."
+        if settings.errata
+        else "These are the launch rules.",
     )
     grades = Clause("ruling", "A model that is made up on the spot has one of these cards. None is in the game.")
     return Rulebook(
@@ -196,8 +210,11 @@ def rulebook(settings: Settings) -> Rulebook:
             ASSAULT,
             EXPLOSIONS,
             Chapter("Keywords", (edition, *_described(KEYWORDS, settings), *KEYWORD_RULINGS)),
-            Chapter("Items", (*items, *_described(ITEMS, settings), drop)),
+            Chapter("Items", (*items, *_described(ITEMS, settings), *GADGET_CLAUSES, drop)),
+            SPECIAL_ORDERS,
             Chapter("Scenarios", SCENARIO_CLAUSES),
+            SQUADS,
+            EVENTS,
             Chapter("Quick foes", (grades, *map(_grade, GRADES))),
         ),
     )

@@ -13,7 +13,7 @@ from tracker.rulesets.flashpoint.rules.damage import Punch
 from tracker.rulesets.flashpoint.rules.dice import Pool
 from tracker.rulesets.flashpoint.rules.free_actions import assault_owed, settle
 from tracker.rulesets.flashpoint.rules.keywords import abilities_of, apply_keywords
-from tracker.rulesets.flashpoint.rules.movement import Advance, Sprint, cannot_sprint, go
+from tracker.rulesets.flashpoint.rules.movement import Advance, Sprint, cannot_sprint, go, thrust
 from tracker.rulesets.flashpoint.rules.opposed_rolls import (
     MOST_EXTRA_DICE,
     add_command_dice,
@@ -22,8 +22,9 @@ from tracker.rulesets.flashpoint.rules.opposed_rolls import (
     wield,
 )
 from tracker.rulesets.flashpoint.rules.plan import Plan
+from tracker.rulesets.flashpoint.rules.reactions import snap_shot
 from tracker.rulesets.flashpoint.rules.sheets import WeaponStats
-from tracker.rulesets.flashpoint.rules.state import Arm, Face, Match, MatchPlay, Model
+from tracker.rulesets.flashpoint.rules.state import Arm, Face, Match, MatchPlay, Model, Owed
 from tracker.rulesets.flashpoint.rules.turns import FREE, LONG, SHORT, Action, exert
 
 UNARMED = Weapon(id="unarmed", name="Unarmed", stats=WeaponStats(range=None))
@@ -80,14 +81,16 @@ class Assault(Action):
             return f"{actor.called} must break away first: Advance, and the Assault follows."
         return cannot_sprint(fight, actor) if self.how == "sprint" else None
 
+    def _moves_in(self, owed: Owed | None) -> bool:
+        return owed.kind == "moved in" if owed else self.how != "within"
+
     def plan(self, fight: Match, attacker: Model, target: Model, weapon: Arm) -> Plan:
         owed = assault_owed(fight, attacker.id) if self.how == "owed" else None
-        moved_in = owed.kind == "moved in" if owed else self.how != "within"
         # A model that breaks away is fought in the cube that it left.
         mates = [m for m in cube_mates(fight, attacker if owed else target) if m.id not in (attacker.id, target.id)]
         ours, theirs = (tuple(m for m in mates if m.side == model.side) for model in (attacker, target))
         fighting = [
-            Modifier("moved-in", "Moved in", 2, on=moved_in),
+            Modifier("moved-in", "Moved in", 2, on=self._moves_in(owed)),
             Modifier("friend", "Friend in the cube", 1, on=bool(ours)),
             Modifier("target-wounded", "Target wounded", 1, on=target.wounds > 0),
             Modifier("target-pinned", "Target Pinned", 1, on=target.pinned),
@@ -131,7 +134,7 @@ class Assault(Action):
             can, sprinting = abilities_of(play.fight, actor), self.how == "sprint"
             actor = go(
                 play,
-                actor,
+                thrust(actor),
                 cube_of(target) if actor.at else None,
                 can.sprint if sprinting else can.advance,
                 sprinting=sprinting,
@@ -139,11 +142,16 @@ class Assault(Action):
         if self.how != "owed" and not actor.at:
             actor = replace(actor, cube=label_for(play, target))
         actor = wield(play, exert(play, replace(actor, last_target=target.id, just_moved=False)), weapon)
-        target = play.get(target.id)
+        owed = assault_owed(play.fight, actor.id) if self.how == "owed" else None
+        if self._moves_in(owed) and not snap_shot(play, actor, play.get(target.id)):
+            if owed:
+                settle(play, owed)
+            return
+        actor, target = play.get(actor.id), play.get(target.id)
         spend_command_dice(play, actor, target, self.attack_dice, self.defence_dice)
 
         plan = self.plan(play.fight, actor, target, weapon)
-        if self.how == "owed" and (owed := assault_owed(play.fight, actor.id)):
+        if owed:
             settle(play, owed)
         if target.pinned:
             plan.target = play.put(replace(target, pinned=False))

@@ -57,6 +57,8 @@ def wounded(play: MatchPlay, model: Model, blame: Blame) -> None:
 
 def died(play: MatchPlay, model: Model, blame: Blame | None) -> None:
     scenario, team = play.fight.scenario, play.fight.team(model.side)
+    if model.carrying:
+        play.say("dropped", model, Span(f" drops the {model.carrying.lower()}.", "warn"))
     if scenario.respawns is not None and team.respawns_used >= scenario.respawns:
         play.say("out", play.put(replace(model, out=True)), " is out for good: no respawns are left.")
     else:

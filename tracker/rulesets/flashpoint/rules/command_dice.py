@@ -14,6 +14,7 @@ from tracker.engine.turns.alternating import ALTERNATING
 from tracker.rulesets.flashpoint.rules.keywords import abilities_of
 from tracker.rulesets.flashpoint.rules.scoring import playing_sides
 from tracker.rulesets.flashpoint.rules.state import CommandDie, Face, Match, MatchPlay, Model
+from tracker.rulesets.flashpoint.rules.upgrades import EVERY_ROUND, EXTRA_D8, ONE_ROUND
 
 FACES: tuple[Face, ...] = get_args(Face)
 BASE_DICE = 2
@@ -30,9 +31,9 @@ def deal(play: MatchPlay) -> None:
     for side in playing_sides(play.fight):
         team, extra = play.fight.team(side), tactics(play.fight, side)
         kept = tuple(CommandDie(die.face) for die in team.dice if die.keep and not die.spent)[:extra]
-        play.fight = play.fight.with_team(
-            side, replace(team, dice=kept, dice_owed=BASE_DICE + extra - len(kept), rerolls=extra)
-        )
+        bought = (CommandDie("+1 Die", bought=True),) * team.upgrades.count(EXTRA_D8)
+        owed = min(BASE_DICE + extra + team.upgrades.count(EVERY_ROUND), limits.POOL_DICE) - len(kept)
+        play.fight = play.fight.with_team(side, replace(team, dice=kept + bought, dice_owed=owed, rerolls=extra))
         if not play.fight.settings.enter_dice:
             _roll_owed(play, side)
 
@@ -64,19 +65,32 @@ def lacks(match: Match, side: str, face: Face, needed: int = 1) -> str | None:
 
 def _change(play: MatchPlay, side: str, position: int, die: CommandDie) -> None:
     team = play.fight.team(side)
-    play.fight = play.fight.with_team(
-        side, replace(team, dice=(*team.dice[:position], die, *team.dice[position + 1 :]))
-    )
+    old, upgrades = team.dice[position], team.upgrades
+    if old.bought and old.spent != die.spent:
+        upgrades = _without(upgrades, EXTRA_D8) if die.spent else (*upgrades, EXTRA_D8)
+    dice = (*team.dice[:position], replace(die, bought=old.bought), *team.dice[position + 1 :])
+    play.fight = play.fight.with_team(side, replace(team, dice=dice, upgrades=upgrades))
+
+
+def _without(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    position = names.index(name) if name in names else len(names)
+    return names[:position] + names[position + 1 :]
+
+
+def has_started(match: Match, side: str) -> bool:
+    """Whether it has taken an action in this round."""
+    return any(model.side == side and (model.acted or model.committed) for model in match.combatants)
 
 
 def spend(
     play: MatchPlay, side: str, face: Face, number: int = 1, *, private: bool = False, on: tuple[Model, ...] = ()
 ) -> None:
-    """Dice marked to keep go last. It is told to those who see every model that it is spent `on`."""
+    """Dice marked to keep go last but for an Extra d8. It is told to those who see every model that it is spent `on`."""
     play.check_rule(lacks(play.fight, side, face, number))
     dice = play.fight.team(side).dice
     matching = sorted(
-        (i for i, die in enumerate(dice) if die.face == face and not die.spent), key=lambda i: dice[i].keep
+        (i for i, die in enumerate(dice) if die.face == face and not die.spent),
+        key=lambda i: (dice[i].bought, dice[i].keep),
     )
     for position in matching[:number]:
         _change(play, side, position, CommandDie(face, spent=True))
@@ -120,6 +134,26 @@ class EnterCommandDice(SideCommand):
         _roll_owed(play, self.side)
 
 
+class RollExtraDie(SideCommand):
+    kind: Literal["roll-extra-die"] = "roll-extra-die"
+
+    def objection(self, match: Match) -> str | None:
+        started = has_started(match, self.side)
+        return "The extra die comes before the side’s first action of a round." if started else None
+
+    def perform(self, play: MatchPlay) -> None:
+        team, name = play.fight.team(self.side), play.fight.side_name(self.side)
+        if ONE_ROUND not in team.upgrades:
+            play.refuse(f"{name} has no extra Command Die left.")
+        play.label = f"{name}’s extra Command Die"
+        answer = _ask(play, self.side, "extra", play.label, 1)
+        dice = (*team.dice, CommandDie(FACES[answer.faces[0] - 1]))
+        play.fight = play.fight.with_team(
+            self.side, replace(team, dice=dice, upgrades=_without(team.upgrades, ONE_ROUND))
+        )
+        _tell(play, self.side, "rolls its extra die:", answer)
+
+
 class DieCommand(SideCommand):
     position: int = Field(ge=0)
 
@@ -134,13 +168,15 @@ class RerollDie(DieCommand):
     def objection(self, match: Match) -> str | None:
         if not match.team(self.side).rerolls:
             return f"{match.side_name(self.side)} has no Tactician re-roll left."
-        started = any(model.side == self.side and (model.acted or model.committed) for model in match.combatants)
+        started = has_started(match, self.side)
         return "Re-rolls come before the side’s first action of the round." if started else None
 
     def perform(self, play: MatchPlay) -> None:
         old = self.die(play)
         if old.spent:
             play.refuse("That die has been spent.")
+        if old.bought:
+            play.refuse("An Extra d8 is not a Command Die, and is not re-rolled.")
         play.label = "re-rolling a Command Die"
         answer = _ask(play, self.side, "reroll", "Re-roll a Command Die", 1)
         _change(play, self.side, self.position, CommandDie(FACES[answer.faces[0] - 1]))
@@ -155,6 +191,8 @@ class KeepDie(DieCommand):
 
     def perform(self, play: MatchPlay) -> None:
         die, may_keep = self.die(play), tactics(play.fight, self.side)
+        if die.bought:
+            play.refuse("An Extra d8 stays by itself until it is spent.")
         if self.keep and sum(each.keep for each in play.fight.team(self.side).dice) >= may_keep:
             play.refuse(f"{play.fight.side_name(self.side)}’s Tacticians can keep {count(may_keep, 'die', 'dice')}.")
         _change(play, self.side, self.position, replace(die, keep=self.keep and not die.spent))

@@ -29,7 +29,9 @@ from tracker.rulesets.flashpoint.rules.keywords import abilities_of, apply_keywo
 from tracker.rulesets.flashpoint.rules.odds import Forecast, success_chances
 from tracker.rulesets.flashpoint.rules.opposed_rolls import by_hand_note, drain, wield
 from tracker.rulesets.flashpoint.rules.plan import Plan
+from tracker.rulesets.flashpoint.rules.reactions import returner_of, thrown_on
 from tracker.rulesets.flashpoint.rules.shooting import WeaponAction, gun_of, out_of_range
+from tracker.rulesets.flashpoint.rules.sight import shrouded
 from tracker.rulesets.flashpoint.rules.state import Arm, Match, MatchPlay, Model
 from tracker.rulesets.flashpoint.rules.turns import exert
 
@@ -113,13 +115,16 @@ class ShootCube(WeaponAction):
         landed = successes >= self.needs(play.fight)
         cube, caught = (self.cube, self.aimed_at(play.fight)) if landed else self._scatter(play, actor, weapon)
 
+        note = "lands" if landed else "scatters"
+        if returner := returner_of(play, actor, weapon, caught):
+            (cube, caught), note = thrown_on(play, returner, actor, weapon), "is thrown on"
         if handling_of(play.fight, weapon).blast and (cube or not self.cube):
             for model in _beside(play, actor, cube, caught):
                 play.say_of_health("drained", play.put(lose_shields(model, 1)), " loses a shield to the Blast.")
         sticks_from = self._sticks_from(play.fight, weapon)
-        if sticks_from and successes >= sticks_from:
+        if sticks_from and successes >= sticks_from and not returner:
             _stick(play, actor, caught)
-        _explode(play, actor, weapon, [play.get(model.id) for model in caught], "lands" if landed else "scatters")
+        _explode(play, actor, weapon, [play.get(model.id) for model in caught], note)
 
     def _check(self, play: MatchPlay, actor: Model, weapon: Arm) -> None:
         handling, here = handling_of(play.fight, weapon), cube_of(actor)
@@ -137,6 +142,8 @@ class ShootCube(WeaponAction):
             else None
         )
         play.check_rule(out_of_range(weapon, here.range_to(self.cube)) if here and self.cube else None)
+        label = next((model.cube for model in self.aimed_at(play.fight)), "")
+        play.check_rule(None if self.lobbed else shrouded(play.fight, actor, self.to, label))
 
     def _scatter(self, play: MatchPlay, actor: Model, weapon: Arm) -> tuple[Cube | None, list[Model]]:
         direction = roll_scatter(play, "scatter", actor.id, "Scatter")

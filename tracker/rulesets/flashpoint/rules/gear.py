@@ -11,7 +11,7 @@ from tracker.engine.state import Name
 from tracker.engine.story import count
 from tracker.rulesets.flashpoint.rules.cubes import MOST_LEVEL, label_for, together
 from tracker.rulesets.flashpoint.rules.damage import with_wounds
-from tracker.rulesets.flashpoint.rules.keywords import ITEMS, abilities_of
+from tracker.rulesets.flashpoint.rules.keywords import abilities_of, item_named
 from tracker.rulesets.flashpoint.rules.keywords.items import DropWall, HealthPack
 from tracker.rulesets.flashpoint.rules.keywords.models import EnergyShieldBarrier
 from tracker.rulesets.flashpoint.rules.sheets import Value
@@ -55,7 +55,7 @@ class TakeItem(Command):
             play.refuse(f"{model.called} is dead.")
         slots = abilities_of(play.fight, model).item_slots
         play.check_rule(f"{model.called} can carry {count(slots, 'item')}." if len(model.items) >= slots else None)
-        item = next((known for known in ITEMS if known.casefold() == self.item.casefold()), self.item)
+        item = item_named(self.item)
         play.say_of_health("item", play.put(replace(model, items=(*model.items, item))), f" picks up {item}.")
 
 
@@ -121,18 +121,18 @@ class Heal(Action):
             )
 
 
-def _add_marker(play: MatchPlay, marker: Marker) -> None:
-    if len(play.fight.markers) >= MOST_MARKERS:
-        play.refuse(f"A match holds at most {MOST_MARKERS} Barriers and markers.")
-    number = max((each.number for each in play.fight.markers), default=0) + 1
-    play.fight = replace(play.fight, markers=(*play.fight.markers, replace(marker, number=number)))
-
-
 def lift_stranded_markers(play: MatchPlay) -> None:
     """When the board shrinks or goes, what lay on the lost cubes stays in the match, as it would without a board."""
     board = play.fight.map
     markers = tuple(m if m.at and board and board.holds(m.at) else replace(m, at=None) for m in play.fight.markers)
     play.fight = replace(play.fight, markers=markers)
+
+
+def add_marker(play: MatchPlay, marker: Marker) -> None:
+    if len(play.fight.markers) >= MOST_MARKERS:
+        play.refuse(f"A match holds at most {MOST_MARKERS} Barriers and markers.")
+    number = max((each.number for each in play.fight.markers), default=0) + 1
+    play.fight = replace(play.fight, markers=(*play.fight.markers, replace(marker, number=number)))
 
 
 class RaiseBarrier(Action):
@@ -155,7 +155,7 @@ class RaiseBarrier(Action):
         shields = self.shields(play.fight, actor) or play.refuse(f"{actor.called} has no Barrier to put up.")
         spent = actor.without_item(DropWall.name)
         actor = play.put(spent if spent != actor else replace(actor, used=(*actor.used, EnergyShieldBarrier.name)))
-        _add_marker(
+        add_marker(
             play,
             Marker(
                 number=0, name="Barrier", shields=shields, at=actor.at, level=actor.level, cube=label_for(play, actor)
@@ -175,7 +175,7 @@ class PlaceMarker(Command):
         if self.to and not (play.fight.map and play.fight.map.holds(self.to)):
             play.refuse("That cube is not on the board.")
         play.label = f"placing {self.name}"
-        _add_marker(play, Marker(number=0, name=self.name, shields=self.shields, at=self.to, level=self.level))
+        add_marker(play, Marker(number=0, name=self.name, shields=self.shields, at=self.to, level=self.level))
 
 
 class RemoveMarker(Command):

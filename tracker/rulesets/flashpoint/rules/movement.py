@@ -13,7 +13,7 @@ from tracker.engine.story import count
 from tracker.rulesets.flashpoint.rules.cubes import MOST_LEVEL, Cube, cube_of, enemies_with, no_room
 from tracker.rulesets.flashpoint.rules.free_actions import draw_assault, move_owed, owe, settle
 from tracker.rulesets.flashpoint.rules.keywords import abilities_of
-from tracker.rulesets.flashpoint.rules.state import Face, Match, MatchPlay, Model, Owed
+from tracker.rulesets.flashpoint.rules.state import THRUSTER, Face, Match, MatchPlay, Model, Origin, Owed
 from tracker.rulesets.flashpoint.rules.turns import LONG, Action, exert
 
 
@@ -41,11 +41,18 @@ def go(play: MatchPlay, model: Model, cube: Cube | None, most: int, *, sprinting
         play.refuse(f"Tap the cube that {model.called} moves to.")
     draw_assault(play, model, "broke away")
     crouched = model.crouched and abilities_of(play.fight, model).scouts and not sprinting
+    origin = Origin(at=model.at, level=model.level, cube=model.cube)
     model = replace(model, crouched=crouched, cube="", at=cube.at if cube else None, level=cube.level if cube else 0)
+    model = replace(model, came_from=origin)
     return exert(play, model) if sprinting else play.put(model)
 
 
-def _arrive(play: MatchPlay, model: Model, words: str) -> None:
+def thrust(model: Model) -> Model:
+    """It makes the Advance or the Sprint that its Thruster is for."""
+    return replace(model, boons=tuple(boon for boon in model.boons if boon != THRUSTER))
+
+
+def arrive(play: MatchPlay, model: Model, words: str) -> None:
     play.say("moved", play.put(replace(model, just_moved=True)), words)
     owe_assault_on_arrival(play, model)
 
@@ -69,8 +76,11 @@ class Advance(Destination, Action):
     kind: Literal["advance"] = "advance"
 
     def perform(self, play: MatchPlay, actor: Model) -> None:
-        most = 1 if self.by_die else abilities_of(play.fight, actor).advance
-        _arrive(play, go(play, actor, self.cube(actor), most), " advances.")
+        if self.by_die:
+            moved = go(play, actor, self.cube(actor), 1)
+        else:
+            moved = go(play, thrust(actor), self.cube(actor), abilities_of(play.fight, actor).advance)
+        arrive(play, moved, " advances.")
 
 
 class Sprint(Destination, Action):
@@ -84,9 +94,8 @@ class Sprint(Destination, Action):
         return super().objection(fight, actor) or cannot_sprint(fight, actor)
 
     def perform(self, play: MatchPlay, actor: Model) -> None:
-        _arrive(
-            play, go(play, actor, self.cube(actor), abilities_of(play.fight, actor).sprint, sprinting=True), " sprints."
-        )
+        most = abilities_of(play.fight, actor).sprint
+        arrive(play, go(play, thrust(actor), self.cube(actor), most, sprinting=True), " sprints.")
 
 
 def cannot_sprint(fight: Match, actor: Model) -> str | None:
@@ -105,7 +114,7 @@ class FreeAdvance(Destination, OwnCommand):
         model = play.get(self.actor)
         owed = move_owed(play.fight, model.id) or play.refuse(f"{model.called} has no free Advance to make.")
         settle(play, owed)
-        _arrive(play, go(play, model, self.cube(model), 1), f" {owed.kind}s.")
+        arrive(play, go(play, model, self.cube(model), 1), f" {owed.kind}s.")
 
 
 def move_on_board(play: MatchPlay, mover: Model, to: Space, level: int | None) -> None:
@@ -184,4 +193,7 @@ def respawn(play: MatchPlay, model: Model, *, crouched: bool = False) -> None:
     fresh = replace(
         model, wounds=0, shields=model.sheet.shields, out=False, level=0, crouched=crouched, just_moved=True
     )
-    play.say("respawned", play.put(replace(fresh, weapons=own, picked_up=(), items=(), used=())), " respawns.")
+    fresh = replace(fresh, carrying="", came_from=None)
+    play.say(
+        "respawned", play.put(replace(fresh, weapons=own, picked_up=(), items=model.bought, used=())), " respawns."
+    )

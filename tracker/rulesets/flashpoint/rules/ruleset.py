@@ -13,19 +13,30 @@ from tracker.engine.turns.initiative import InitiativeOrder
 from tracker.engine.turns.order import TurnOrder
 from tracker.engine.turns.rounds import finish
 from tracker.rulesets.base.rules import Ruleset
+from tracker.rulesets.flashpoint.rules import (
+    carrying,
+    free_actions,
+    gear,
+    movement,
+    mustering,
+    orders,
+    overrides,
+    scoring,
+    sheets,
+)
 from tracker.rulesets.flashpoint.rules import command_dice as dice
-from tracker.rulesets.flashpoint.rules import free_actions, gear, movement, overrides, scoring, sheets
 from tracker.rulesets.flashpoint.rules.assault import Assault
 from tracker.rulesets.flashpoint.rules.cubes import Cube, no_room
 from tracker.rulesets.flashpoint.rules.damage import with_wounds
 from tracker.rulesets.flashpoint.rules.explosions import ShootCube
 from tracker.rulesets.flashpoint.rules.forced_moves import Fall
+from tracker.rulesets.flashpoint.rules.gadgets import GADGETS
 from tracker.rulesets.flashpoint.rules.keywords import abilities_of
 from tracker.rulesets.flashpoint.rules.nouns import NOUNS
 from tracker.rulesets.flashpoint.rules.opposed_rolls import uses_left
 from tracker.rulesets.flashpoint.rules.sheets import Sheet
 from tracker.rulesets.flashpoint.rules.shooting import Shoot
-from tracker.rulesets.flashpoint.rules.state import Arm, Match, MatchPlay, Model, Owed
+from tracker.rulesets.flashpoint.rules.state import SHROUD_SCREEN, THREAT_SENSOR, Arm, Match, MatchPlay, Model, Owed
 from tracker.rulesets.flashpoint.rules.turns import Activate, Pass, roll_off
 
 BY_INITIATIVE = InitiativeOrder(dice=2, sides=6)
@@ -51,7 +62,8 @@ class FlashpointRules(Ruleset[Match, Model]):
         movement.Advance, movement.Sprint, movement.FreeAdvance, movement.Crouch, movement.StandUp, movement.Respawn,
         dice.EnterCommandDice, dice.RerollDie, dice.KeepDie, dice.MarkDie, dice.SpecialOrder, dice.SecondModel, dice.GoFirst,
         gear.TakeItem, gear.DropItem, gear.Auxiliary, gear.Heal, gear.RaiseBarrier, gear.PlaceMarker, gear.RemoveMarker,
-        scoring.Score, scoring.SetScenario,
+        scoring.Score, scoring.SetScenario, scoring.Concede, carrying.Carry, carrying.SayWhere,
+        orders.GiveOrder, dice.RollExtraDie, mustering.Equip, mustering.SetTeamHas, mustering.NameVip, *GADGETS.values(),
         overrides.SetHealth, overrides.SetShields, overrides.SetState, overrides.SetLevel, overrides.DealWound,
     )  # fmt: skip
 
@@ -109,14 +121,15 @@ class FlashpointRules(Ruleset[Match, Model]):
     def round_started(self, play: MatchPlay) -> None:
         for model in play.combatants:
             shields = min(model.shields + 1, model.sheet.shields) if model.able else 0
-            play.put(replace(model, shields=shields, actions=(), effort=0, just_moved=False))
+            play.put(replace(model, shields=shields, actions=(), effort=0, just_moved=False, boons=()))
         if play.fight.round > 1:
             play.say("recharged", "Every model regains a shield.")
         play.fight = replace(play.fight, claimed_start="", start_settled=bool(play.fight.claimed_start))
+        play.fight = replace(play.fight, markers=tuple(m for m in play.fight.markers if m.name != SHROUD_SCREEN))
         dice.deal(play)
 
     def turn_started(self, play: MatchPlay, combatant: Model) -> None:
-        play.put(replace(combatant, actions=(), effort=0, just_moved=False))
+        play.put(replace(combatant, actions=(), effort=0, just_moved=False, came_from=None))
 
     def unfinished(self, play: MatchPlay) -> str | None:
         # The GM has both sides' free actions on screen, and so passes them up knowingly.
@@ -126,6 +139,8 @@ class FlashpointRules(Ruleset[Match, Model]):
         # Skipping past a dead model's activation must not cost it its return.
         if not (combatant.able or combatant.out or combatant.committed):
             movement.respawn(play, combatant)
+        if combatant.boons:
+            play.put(replace(play.get(combatant.id), boons=tuple(b for b in combatant.boons if b == THREAT_SENSOR)))
         free_actions.lapse(play)
 
     def step_finished(self, play: MatchPlay) -> None:

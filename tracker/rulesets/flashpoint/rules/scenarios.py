@@ -21,6 +21,11 @@ class Scenario(Frozen):
     # For each side. None is without limit.
     respawns: int | None = Field(default=None, ge=0, le=99)
 
+    @property
+    def carried(self) -> str:
+        """What a model can carry in it, if anything."""
+        return {"flag": "Flag", "oddball": "Ball"}.get(self.key, "")
+
 
 SCENARIOS = {
     scenario.key: scenario

@@ -10,7 +10,7 @@ from tracker.engine.copying import replace
 from tracker.engine.state import Name, Phase
 from tracker.engine.story import Span, signed
 from tracker.rulesets.flashpoint.rules.scenarios import SCENARIOS, Scenario
-from tracker.rulesets.flashpoint.rules.state import Match, MatchPlay
+from tracker.rulesets.flashpoint.rules.state import Match, MatchPlay, Model
 
 
 def playing_sides(match: Match) -> list[str]:
@@ -32,12 +32,17 @@ def _wiped_out(match: Match) -> bool:
 
 def is_decided(match: Match) -> bool:
     target = match.scenario.target
-    return _wiped_out(match) or any(0 < target <= match.team(side).score for side in playing_sides(match))
+    return (
+        bool(match.conceded)
+        or _wiped_out(match)
+        or any(0 < target <= match.team(side).score for side in playing_sides(match))
+    )
 
 
 def winner(match: Match) -> str:
     """Empty for a draw."""
     sides = _survivors(match) if _wiped_out(match) else playing_sides(match)
+    sides = [side for side in sides if side != match.conceded]
     best = max((match.team(side).score for side in sides), default=0)
     leaders = [side for side in sides if match.team(side).score == best]
     return leaders[0] if len(leaders) == 1 else ""
@@ -53,6 +58,8 @@ def outcome(match: Match) -> tuple[str, dict[str, int]]:
     scores = {side.id: match.team(side.id).score for side in match.sides if side.id in played}
     beaten = [match.side_name(side) for side in scores if side not in _survivors(match)] if _wiped_out(match) else []
     grounds = [f"{name} has no model left" for name in beaten]
+    if match.conceded:
+        grounds.append(f"{match.side_name(match.conceded)} conceded")
     if any(scores.values()) or match.scenario.kills != "nothing" or match.scenario.objective:
         grounds.append(", ".join(f"{match.side_name(side)} {score}" for side, score in scores.items()))
     return f"{verdict(match)}: {'. '.join(grounds)}" if grounds else verdict(match), scores
@@ -63,6 +70,34 @@ def award(play: MatchPlay, side: str, points: int, reason: str) -> None:
     play.fight = play.fight.with_team(side, replace(team, score=team.score + points))
     now = Span(str(team.score + points), "accent")
     play.say("scored", Span(play.fight.side_name(side), "strong"), f" {signed(points)}, {reason}: score ", now)
+
+
+def is_still_counted(match: Match) -> bool:
+    """Whether objectives can be scored, in a match that is over."""
+    return bool(match.scenario.objective) and not match.conceded
+
+
+def _put_back(play: MatchPlay, models: list[Model]) -> None:
+    for model in models:
+        if model.carrying:
+            play.put(replace(model, carrying=""))
+
+
+class Concede(Command):
+    phases: ClassVar[tuple[Phase, ...]] = ("running",)
+    kind: Literal["concede"] = "concede"
+    side: str
+
+    def controller(self, fight: Match) -> str:
+        return self.side
+
+    def run(self, play: MatchPlay) -> None:
+        sides = playing_sides(play.fight)
+        if self.side not in sides or len(sides) != 2:
+            play.refuse("Only one of two sides can concede.")
+        play.fight = replace(play.fight, conceded=self.side)
+        play.label = f"{play.fight.side_name(self.side)}’s conceding"
+        play.say("conceded", Span(play.fight.side_name(self.side), "strong"), " concedes.")
 
 
 class Score(Command):
@@ -80,12 +115,16 @@ class Score(Command):
             play.refuse("That side is not in this match.")
         if play.fight.team(self.side).score + self.points < 0:
             play.refuse("A score cannot go below 0.")
+        if play.by_player and play.fight.phase == "ended" and not is_still_counted(play.fight):
+            play.refuse("The match is over, and has no objectives left to score.")
         award(
             play,
             self.side,
             self.points,
             play.fight.scenario.objective if self.points > 0 and play.fight.scenario.objective else "by hand",
         )
+        if self.points > 0 and play.fight.scenario.carried == "Flag":
+            _put_back(play, [model for model in play.combatants if model.side == self.side])
         if play.fight.phase == "ended":
             play.say("verdict", Span(f"{verdict(play.fight)}.", "strong"))
 
@@ -115,6 +154,7 @@ class SetScenario(Command):
         except ValidationError as error:
             play.refuse(complaint(error, SetScenario))
         play.fight = replace(play.fight, scenario=scenario)
+        _put_back(play, [model for model in play.fight.everyone if model.carrying != scenario.carried])
         if play.fight.phase == "running" and is_decided(play.fight):
             play.check_rule(f"{describe(scenario)} would end the match at once. {verdict(play.fight)}.")
         play.label = "changing the scenario"

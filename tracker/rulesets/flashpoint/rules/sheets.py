@@ -7,9 +7,11 @@ from pydantic import Field
 
 from tracker.engine.documents import Format, Frozen
 from tracker.engine.state import Name
+from tracker.rulesets.base.squads import Points
 
 MOST_VALUE = 20
 MOST_KEYWORDS = 24
+MOST_LOADOUTS = 12
 
 Value = Annotated[int, Field(ge=0, le=MOST_VALUE)]
 NumberToRoll = Annotated[int, Field(ge=2, le=8)]
@@ -41,6 +43,15 @@ def amount(keywords: Iterable[Keyword], name: str) -> int:
     return sum(keyword.n or 0 for keyword in keywords if keyword.name == name)
 
 
+class Loadout(Frozen):
+    weapons: tuple[Name, ...] = Field(min_length=1, max_length=MOST_LOADOUTS)
+    # None is the model's own cost.
+    points: Points | None = None
+
+    def __str__(self) -> str:
+        return " + ".join(self.weapons) + ("" if self.points is None else f" = {self.points}")
+
+
 class Sheet(Frozen):
     advance: Value = 2
     sprint: Value = 3
@@ -51,6 +62,11 @@ class Sheet(Frozen):
     health: int = Field(default=4, ge=1, le=MOST_VALUE)
     keywords: Keywords = ()
     initiative: int = Field(default=0, ge=-MOST_VALUE, le=MOST_VALUE)
+    # With its default weapon, and how many a squad may have with each loadout. 0 is no limit.
+    points: Points | None = None
+    most: Points = 0
+    # What a squad picks from. With none, the model comes with what it carries.
+    loadouts: tuple[Loadout, ...] = Field(default=(), max_length=MOST_LOADOUTS)
 
     @property
     def shields(self) -> int:
@@ -62,6 +78,9 @@ class WeaponStats(Frozen):
     range: Value | None = 4
     ap: Value = 0
     keywords: Keywords = ()
+    # To buy it, and how many a squad may buy. 0 is no limit, and None goes by the rule for its kind.
+    points: Points | None = None
+    most: Points | None = None
 
 
 class Condition(Frozen):

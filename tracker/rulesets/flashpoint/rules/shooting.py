@@ -21,7 +21,8 @@ from tracker.rulesets.flashpoint.rules.opposed_rolls import (
     wield,
 )
 from tracker.rulesets.flashpoint.rules.plan import Mode, Plan
-from tracker.rulesets.flashpoint.rules.state import Arm, Face, Marker, Match, MatchPlay, Model
+from tracker.rulesets.flashpoint.rules.sight import screens_against, shrouded
+from tracker.rulesets.flashpoint.rules.state import SHROUD_SCREEN, Arm, Face, Marker, Match, MatchPlay, Model
 from tracker.rulesets.flashpoint.rules.turns import LONG, SHORT, Action, exert
 
 Style = Literal["shot", "scoped", "blaze"]
@@ -103,9 +104,11 @@ class Shot(Frozen):
             defence=Pool(label="Survive", number=target.sheet.survive, modifiers=surviving),
             punch=Punch(ap=weapon.stats.ap, barrier=barrier.shields if barrier else 0),
             range=cubes,
-            barred=out_of_range(weapon, cubes),
+            barred=out_of_range(weapon, cubes) or shrouded(fight, shooter, target.at, target.cube),
         )
         apply_keywords(fight, plan, weapon.stats.keywords + shooter.sheet.keywords)
+        if not plan.barred and any(not screen.at for screen in screens_against(fight, shooter)):
+            plan.by_hand.append(SHROUD_SCREEN)
         if self.explosive_ammo:
             ExplosiveAmmo.load(plan)
         return add_command_dice(plan.overrule(self.chips), self.attack_dice, self.defence_dice)

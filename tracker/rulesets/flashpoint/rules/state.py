@@ -15,6 +15,18 @@ Arm = Weapon[WeaponStats]
 # In the order of a d6's faces.
 Face = Literal["+1 Model", "+1 Die", "Advance", "Shoot", "Assault", "Special Order"]
 OVERSHIELD = "Overshield"
+GRAPPLESHOT, TRANSLOCATOR, SHROUD_SCREEN = "Grappleshot", "Quantum Translocator", "Shroud Screen"
+# What a model can have among its `boons`.
+ONE_MAN_ARMY, ALLIANCE, THRUSTER, THREAT_SENSOR = "One Man Army", "Alliance", "Thruster", "Threat Sensor"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    """Where a move began."""
+
+    at: Public[Space | None] = None
+    level: Public[int] = 0
+    cube: Public[str] = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +52,13 @@ class Model(Combatant):
     effort: Public[int] = 0
     # Its last action was a move that has not yet led to an Assault.
     just_moved: Public[bool] = False
+    came_from: Public[Origin | None] = None
+    # The items that were bought for it, which it has again on respawning.
+    bought: Health[tuple[str, ...]] = ()
+    # The orders and items that are at work on it. A Threat Sensor lasts the round, and the rest the activation.
+    boons: Public[tuple[str, ...]] = ()
+    # The flag or the ball. One that dies keeps it until the table has said where it went.
+    carrying: Public[str] = ""
 
     @property
     def called(self) -> str:
@@ -99,6 +118,8 @@ class CommandDie:
     face: Public[Face]
     spent: Public[bool] = False
     keep: Public[bool] = False
+    # An Extra d8, which was not rolled and comes back each round until it is spent.
+    bought: Public[bool] = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,6 +130,9 @@ class Team:
     # Command Dice that the table has yet to enter.
     dice_owed: Public[int] = 0
     rerolls: Public[int] = 0
+    orders: Public[tuple[str, ...]] = ()
+    # One that is used up leaves this list.
+    upgrades: Public[tuple[str, ...]] = ()
 
     def unspent(self, face: Face) -> int:
         return sum(die.face == face and not die.spent for die in self.dice)
@@ -149,6 +173,7 @@ class Match(Fight[Model]):
     claimed_start: Public[str] = ""
     # This round's start was bought or passed on, so it is not for the table to change.
     start_settled: Public[bool] = False
+    conceded: Public[str] = ""
 
     def among_those_present(self) -> Self:
         ids = {model.id for model in self.combatants}

@@ -12,7 +12,7 @@ from tracker.engine.turns.rounds import end_turn, start_turn, take_back_turn
 from tracker.rulesets.flashpoint.rules import command_dice
 from tracker.rulesets.flashpoint.rules.keywords import abilities_of
 from tracker.rulesets.flashpoint.rules.scoring import playing_sides
-from tracker.rulesets.flashpoint.rules.state import Face, Match, MatchPlay, Model
+from tracker.rulesets.flashpoint.rules.state import ALLIANCE, ONE_MAN_ARMY, Face, Match, MatchPlay, Model
 
 FREE, SHORT, LONG = 0, 1, 2
 # Stands in a model's actions for the one Advance, Shoot or Assault die that it may use.
@@ -50,7 +50,7 @@ class Action(OwnCommand):
     def _die_objection(self, fight: Match, actor: Model) -> str | None:
         if self.face is None:
             return f"No Command Die pays for {self.name}."
-        if COMMAND_DIE in actor.actions:
+        if COMMAND_DIE in actor.actions and ONE_MAN_ARMY not in actor.boons:
             return f"{actor.called} has already used an Advance, Shoot or Assault die in this activation."
         return command_dice.lacks(fight, actor.side, self.face)
 
@@ -58,7 +58,7 @@ class Action(OwnCommand):
         effort = self.effort(fight, actor)
         if effort and actor.effort >= LONG:
             return f"{actor.called} has no action left."
-        if self.counts_as() in actor.actions:
+        if self.counts_as() in actor.actions and not (effort == SHORT and ALLIANCE in actor.boons):
             return f"Two short actions must be different, and {actor.called} has used {self.counts_as()}."
         if effort and actor.effort + effort > LONG:
             return f"That is a long action, and {actor.called} has only a short one left."

@@ -20,6 +20,7 @@ from tracker.rulesets.flashpoint.screen.assaults import compose_assault, ways_to
 from tracker.rulesets.flashpoint.screen.attacks import guns_of, level_menu
 from tracker.rulesets.flashpoint.screen.command_die import compose_die
 from tracker.rulesets.flashpoint.screen.draft import FlashpointDraft
+from tracker.rulesets.flashpoint.screen.extras import extra_actions
 from tracker.rulesets.flashpoint.screen.shots import compose_shot, ready_gun
 
 BUDGET = (Tag("2 short actions or 1 long", "good"), Tag("1 short action left", "good"), Tag("No action left"))
@@ -75,6 +76,7 @@ def actions(fight: Match, actor: Model, draft: FlashpointDraft, *, offer_defence
         buttons.append(composed("Heal", "H" if not fight.settings.rolled_initiative else "", "heal", None))
     if barrier.shields(fight, actor):
         buttons.append(at_once("Barrier", "B", barrier))
+    buttons += extra_actions(fight, actor, draft)
     if not fight.settings.rolled_initiative:
         buttons.append(at_once("Pass", "P", passing, folded=bool(passing.objection(fight, actor))))
     buttons.append(at_once("Auxiliary", "X", Auxiliary(actor=actor.id), folded=True))

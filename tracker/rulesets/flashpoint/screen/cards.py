@@ -6,12 +6,22 @@ from collections.abc import Iterable
 from tracker.controls.parts import Field, Term
 from tracker.controls.sheets import SheetLayout, Stat, WeaponRow
 from tracker.engine.story import count
+from tracker.rulesets.flashpoint.rules.gadgets import GADGETS
 from tracker.rulesets.flashpoint.rules.keywords import ITEMS, KEYWORDS
 from tracker.rulesets.flashpoint.rules.opposed_rolls import uses_left
+from tracker.rulesets.flashpoint.rules.orders import ORDERS
 from tracker.rulesets.flashpoint.rules.sheets import Keyword
 from tracker.rulesets.flashpoint.rules.state import Arm, Match, Model
+from tracker.rulesets.flashpoint.rules.upgrades import UPGRADES
 
 BY_HAND = "Roundkeeper does not know this one, so apply it by hand."
+
+
+def effect_of(name: str) -> str:
+    """Of an order, an upgrade or an item that is used. Empty for one that the app does not know."""
+    if name in ORDERS:
+        return f"For {ORDERS[name].whom}. {ORDERS[name].effect}"
+    return UPGRADES.get(name) or (GADGETS[name].__doc__ or "" if name in GADGETS else "")
 
 
 def terms(match: Match, keywords: Iterable[Keyword]) -> tuple[Term, ...]:
@@ -20,6 +30,8 @@ def terms(match: Match, keywords: Iterable[Keyword]) -> tuple[Term, ...]:
 
 def _term(match: Match, keyword: Keyword) -> Term:
     rule = KEYWORDS.get(keyword.name) or ITEMS.get(keyword.name)
+    if rule is None and keyword.name in GADGETS:
+        return Term(keyword.name, effect_of(keyword.name))
     if rule is None:
         return Term(f"{keyword} – apply by hand", BY_HAND)
     text = " ".join(((match.settings.errata and rule.errata_text) or rule.__doc__ or "").split())

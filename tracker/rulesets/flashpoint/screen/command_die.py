@@ -7,6 +7,7 @@ from tracker.engine.story import Span, count
 from tracker.rulesets.flashpoint.rules import command_dice as dice
 from tracker.rulesets.flashpoint.rules.state import Match
 from tracker.rulesets.flashpoint.screen.draft import FlashpointDraft
+from tracker.rulesets.flashpoint.screen.extras import order_buttons
 
 DIE_USES = {
     "+1 Model": "A second model straight after this one or, at the round’s end, the start of the next round.",
@@ -14,7 +15,7 @@ DIE_USES = {
     "Advance": "A free move of 1 cube. Its button appears in one of this side’s activations.",
     "Shoot": "A free Shoot. Spend it from the chips of a shot.",
     "Assault": "A free Assault in the model’s own cube. Spend it from the chips of an Assault.",
-    "Special Order": "It is logged, and the table applies it.",
+    "Special Order": "A reaction is offered when its moment comes. Any other order is logged by name, for the table to apply.",
 }
 
 
@@ -36,7 +37,9 @@ def compose_die(fight: Match, draft: FlashpointDraft) -> Composer | None:
             button("Activate a second model", dice.SecondModel(side=side)),
             button("Go first next round", dice.GoFirst(side=side)),
         ]
-    if dice.tactics(fight, side) and not die.spent:
+    if die.face == "Special Order" and not die.spent:
+        parts += order_buttons(fight, side)
+    if dice.tactics(fight, side) and not (die.spent or die.bought):
         parts.append(
             button(f"Re-roll ({count(team.rerolls, 're-roll')} left)", dice.RerollDie(side=side, position=position))
         )

@@ -8,13 +8,15 @@ from tracker.engine.prompts import Option
 from tracker.engine.story import Span, count
 from tracker.engine.visibility import Viewer
 from tracker.rulesets.flashpoint.rules.free_actions import Waive, move_owed, reminder
+from tracker.rulesets.flashpoint.rules.gadgets import Grapple
 from tracker.rulesets.flashpoint.rules.gear import PlaceMarker, RemoveMarker
 from tracker.rulesets.flashpoint.rules.keywords.items import DropWall
 from tracker.rulesets.flashpoint.rules.movement import Advance, FreeAdvance
 from tracker.rulesets.flashpoint.rules.scenarios import SCENARIOS, Scenario
-from tracker.rulesets.flashpoint.rules.scoring import Score, SetScenario, describe, playing_sides
+from tracker.rulesets.flashpoint.rules.scoring import Score, SetScenario, describe, is_still_counted, playing_sides
 from tracker.rulesets.flashpoint.rules.state import Marker, Match
 from tracker.rulesets.flashpoint.screen.draft import FlashpointDraft
+from tracker.rulesets.flashpoint.screen.extras import team_choices, team_parts
 
 KILLS = (
     Option("score", "Kills score"),
@@ -38,6 +40,7 @@ def brief(scenario: Scenario) -> str:
         f"The first side to {scenario.target} wins." if scenario.target else "",
         kills[scenario.kills],
         f"The table judges what scores: tap “+1 {scenario.objective}” under your side." if scenario.objective else "",
+        f"Say who has the {scenario.carried.lower()} under “Other action”." if scenario.carried else "",
         f"After round {scenario.last_round}, the higher score wins." if scenario.last_round else "",
         "A dead model returns on its next activation."
         if scenario.respawns is None
@@ -59,7 +62,7 @@ def side_fields(match: Match, side: str, viewer: Viewer) -> tuple[Field, ...]:
     team, name, scenario = match.team(side), match.side_name(side), match.scenario
     dice: list[Part] = [
         Chip(
-            label=die.face + (" · kept" if die.keep else ""),
+            label="Extra d8" if die.bought else die.face + (" · kept" if die.keep else ""),
             on=not die.spent,
             struck=die.spent,
             draft=drafting(action="die", side=side, die=str(position))
@@ -71,13 +74,15 @@ def side_fields(match: Match, side: str, viewer: Viewer) -> tuple[Field, ...]:
     ]
     dice += [Tag(f"{team.dice_owed} to enter", "warn")] if team.dice_owed else []
     extras: list[Part] = []
-    if scenario.objective and may(viewer, ActFor(side), match):
+    is_counted = match.phase == "running" or viewer.gm or is_still_counted(match)
+    if scenario.objective and is_counted and may(viewer, ActFor(side), match):
         extras.append(
             Button(label=f"+1 {scenario.objective}", request=request_for(Score(side=side, points=1)), repeats=True)
         )
     if scenario.respawns is not None:
         extras.append(Tag(f"{count(max(0, scenario.respawns - team.respawns_used), 'respawn')} left"))
-    return Field(f"{name} Command Dice", tuple(dice)), *([Field(f"{name} objectives", tuple(extras))] if extras else [])
+    more = {f"{name} objectives": extras, f"{name} orders": team_parts(match, side, viewer)}
+    return Field(f"{name} Command Dice", tuple(dice)), *(Field(k, tuple(parts)) for k, parts in more.items() if parts)
 
 
 def marker_name(marker: Marker) -> str:
@@ -85,7 +90,7 @@ def marker_name(marker: Marker) -> str:
 
 
 def controls(match: Match, draft: FlashpointDraft) -> tuple[Field, ...]:
-    return *_scenario_fields(match), *_score_fields(match), _marker_field(match, draft)
+    return *_scenario_fields(match), *_score_fields(match), _marker_field(match, draft), *team_choices(match)
 
 
 def _scenario_fields(match: Match) -> tuple[Field, ...]:
@@ -153,6 +158,8 @@ def tap(match: Match, draft: FlashpointDraft) -> Tap | None:
         return Tap(
             request_for(Advance(actor=match.current, by_die=True)), "Tap the next cube to Advance to", match.current
         )
+    if tapping == "grapple" and match.current:
+        return Tap(request_for(Grapple(actor=match.current)), "Tap the next cube to grapple to", match.current)
     model = match.find(tapping)
     if model and move_owed(match, model.id):
         return Tap(request_for(FreeAdvance(actor=model.id)), f"Tap the next cube for {model.called}", model.id)

@@ -13,7 +13,7 @@ from tracker.engine.copying import replace
 from tracker.engine.maps.grids import Space
 from tracker.engine.permissions import may
 from tracker.engine.prompts import Option
-from tracker.engine.story import Span, signed
+from tracker.engine.story import Span, count, signed
 from tracker.engine.visibility import Viewer
 from tracker.rulesets.base.presenter import Presenter
 from tracker.rulesets.flashpoint.rules.command_dice import EnterCommandDice
@@ -21,6 +21,7 @@ from tracker.rulesets.flashpoint.rules.cubes import MOST_LEVEL
 from tracker.rulesets.flashpoint.rules.damage import health_tone
 from tracker.rulesets.flashpoint.rules.forced_moves import Fall
 from tracker.rulesets.flashpoint.rules.free_actions import reminder
+from tracker.rulesets.flashpoint.rules.gadgets import GADGETS
 from tracker.rulesets.flashpoint.rules.gear import DropItem, TakeItem
 from tracker.rulesets.flashpoint.rules.keywords import ITEMS, by_hand
 from tracker.rulesets.flashpoint.rules.overrides import (
@@ -41,6 +42,7 @@ from tracker.rulesets.flashpoint.screen import cards, match
 from tracker.rulesets.flashpoint.screen.actions import actions
 from tracker.rulesets.flashpoint.screen.amending import revise
 from tracker.rulesets.flashpoint.screen.draft import FlashpointDraft
+from tracker.rulesets.flashpoint.screen.extras import objective_fields, where_it_went
 
 
 class FlashpointPresenter(Presenter[Match, Model]):
@@ -67,11 +69,13 @@ class FlashpointPresenter(Presenter[Match, Model]):
             words = "Dead · out of the match" if combatant.out else "Dead · returns on activation"
             return Status(tracks=(replace(health, cells=(), text="Dead" if fight.phase == "ended" else words),))
         tags = (
+            *([Tag(f"Has the {combatant.carrying.lower()}", "accent")] if combatant.carrying else []),
             *([Tag("VIP", "accent")] if combatant.vip else []),
             *([Tag("Pinned", "warn")] if combatant.pinned else []),
             *([Tag("Crouched")] if combatant.crouched else []),
             *([Tag(f"Level {combatant.level}")] if combatant.level and combatant.at else []),
             *(Tag(item, "good") for item in combatant.items),
+            *(Tag(f"{boon} on", "accent") for boon in combatant.boons),
         )
         return Status(tracks=(shields, health) if sheet.shields else (health,), tags=tags)
 
@@ -83,8 +87,7 @@ class FlashpointPresenter(Presenter[Match, Model]):
         lines = {
             "Keywords": ", ".join(f"{k} – apply by hand" if by_hand([k]) else str(k) for k in keywords),
             "Weapons": "; ".join(
-                f"{w.title}{cards.uses(fight, combatant, w)}: {self.describe_weapon(w.stats, fight.settings)}"
-                for w in combatant.weapons
+                f"{w.title}{cards.uses(fight, combatant, w)}: {_weapon_line(w.stats)}" for w in combatant.weapons
             ),
         }
         return tuple(Field(label, (Span(text),)) for label, text in lines.items() if text)
@@ -119,10 +122,13 @@ class FlashpointPresenter(Presenter[Match, Model]):
         who = combatant.id
         drops = (Option("", "Falls…"), *(Option(str(n), f"Falls {n} levels") for n in range(2, 5)))
         fall = Menu(label="Fall", field="levels", options=drops, value="", request=request_for(Fall(who=who)))
-        known = (Option("", "Picks up…"), *(Option(name, name) for name in ITEMS))
+        known = (Option("", "Picks up…"), *(Option(name, name) for name in sorted([*ITEMS, *GADGETS])))
         items: tuple[Part, ...] = (
             *(
-                Button(label=f"Use or drop {item}", request=request_for(DropItem(who=who, item=item)))
+                Button(
+                    label=f"{'Drop' if item in GADGETS else 'Use or drop'} {item}",
+                    request=request_for(DropItem(who=who, item=item)),
+                )
                 for item in combatant.items
             ),
             Menu(
@@ -130,7 +136,9 @@ class FlashpointPresenter(Presenter[Match, Model]):
             ),
             Box(label="Another item’s name", field="item", request=request_for(TakeItem(who=who))),
         )
-        return (Field("Items", (*items, *([fall] if fight.phase == "running" else []))),)
+        return Field("Items", (*items, *([fall] if fight.phase == "running" else []))), *objective_fields(
+            fight, combatant
+        )
 
     def situation(self, fight: Match, viewer: Viewer) -> tuple[Part, ...]:
         return match.situation(fight, viewer)
@@ -162,7 +170,7 @@ class FlashpointPresenter(Presenter[Match, Model]):
         return match.controls(fight, FlashpointDraft(draft))
 
     def questions(self, fight: Match) -> tuple[Field, ...]:
-        return match.free_moves(fight)
+        return *match.free_moves(fight), *where_it_went(fight)
 
     def free_actions(self, fight: Match) -> tuple[tuple[Model, str], ...]:
         return tuple((model, reminder(fight, owed)) for owed in fight.owed if (model := fight.find(owed.who[0])))
@@ -177,7 +185,8 @@ class FlashpointPresenter(Presenter[Match, Model]):
         return match.tap(fight, FlashpointDraft(draft))
 
     def markers(self, fight: Match) -> tuple[tuple[Space, str], ...]:
-        return tuple((marker.at, match.marker_name(marker)) for marker in fight.markers if marker.at)
+        carried = ((model.at, model.carrying) for model in fight.combatants if model.at and model.carrying)
+        return *((marker.at, match.marker_name(marker)) for marker in fight.markers if marker.at), *carried
 
     def actions(self, fight: Match, actor: Model, draft: DraftFields, viewer: Viewer) -> Actions:
         # A player does not spend the defender's dice.
@@ -198,11 +207,21 @@ class FlashpointPresenter(Presenter[Match, Model]):
         )
 
     def describe_sheet(self, sheet: Sheet, settings: Settings) -> str:
-        return " · ".join([_stat_line(sheet), f"Health {sheet.health}", *map(str, sheet.keywords)])
+        return " · ".join(
+            [_stat_line(sheet), f"Health {sheet.health}", *map(str, sheet.keywords), *_cost(sheet.points)]
+        )
 
     def describe_weapon(self, stats: WeaponStats, settings: Settings) -> str:
-        reach = "Close combat" if stats.range is None else f"Range {stats.range}"
-        return " · ".join([reach, f"AP {stats.ap}", *map(str, stats.keywords)])
+        return " · ".join([_weapon_line(stats), *_cost(stats.points)])
+
+
+def _weapon_line(stats: WeaponStats) -> str:
+    reach = "Close combat" if stats.range is None else f"Range {stats.range}"
+    return " · ".join([reach, f"AP {stats.ap}", *map(str, stats.keywords)])
+
+
+def _cost(points: int | None) -> list[str]:
+    return [] if points is None else [count(points, "point")]
 
 
 def _track_fields(model: Model, least_health: int = 0) -> tuple[Field, ...]:

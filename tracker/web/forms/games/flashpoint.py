@@ -9,13 +9,18 @@ from django import forms
 from tracker.rulesets.flashpoint.analyst import typed_target
 from tracker.rulesets.flashpoint.content.parsing import (
     read_keywords,
+    read_loadouts,
     read_number_to_roll,
+    read_points,
     read_range,
     read_speed,
     read_value,
 )
 from tracker.rulesets.flashpoint.rules.sheets import MOST_VALUE, Condition, Settings, Sheet, WeaponStats
+from tracker.rulesets.flashpoint.squads import FlashpointSquads
 from tracker.web.forms.base import DocumentForm, GameForms, ReadField, TypedForm, WholeField, side_by_side
+
+COSTS = FlashpointSquads.cost_fields
 
 
 def _number(label: str, least: int = 0, **options: Any) -> forms.IntegerField:
@@ -27,8 +32,21 @@ def _keywords(example: str) -> ReadField:
     return ReadField(read_keywords, required=False, help_text=help_text)
 
 
+def _points(label: str, help_text: str) -> ReadField:
+    return ReadField(read_points, if_blank=None, label=label, required=False, help_text=help_text)
+
+
+def _sent(form: forms.Form) -> dict[str, Any]:
+    """A post that has no fields for the cost leaves it alone."""
+    return {name: value for name, value in form.cleaned_data.items() if name in form.data or name not in COSTS}
+
+
 class SettingsForm(DocumentForm[Settings]):
-    errata = forms.BooleanField(label="Use the later errata instead of the launch rules", required=False)
+    errata = forms.BooleanField(
+        label="Use the later rules instead of the launch rules",
+        required=False,
+        help_text="They come from one community data set, which calls itself homebrew.",
+    )
     enter_dice = forms.BooleanField(label="Enter real Command Dice and the roll-off by hand", required=False)
     rolled_initiative = forms.BooleanField(
         label="Roll initiative (2d6 + Initiative) instead of alternating", required=False
@@ -53,6 +71,16 @@ class SheetForm(DocumentForm[Sheet]):
     health = _number("Health", 1)
     initiative = _number("Initiative", -MOST_VALUE)
     keywords = _keywords("Energy Shield (2), Guarded")
+    points = _points(
+        "Points", "With its default weapon. Players can pick any model that has a cost, and read its card."
+    )
+    most = _points("Most in a squad", "With each loadout. Empty for no limit.")
+    loadouts = ReadField(
+        read_loadouts,
+        required=False,
+        help_text="Such as “Needler; Plasma Rifle + Plasma Grenade = 45”. With none, it joins a squad with what it carries.",
+    )
+    record_only = COSTS
 
     def prepare(self) -> None:
         sheet = self.stored
@@ -61,17 +89,21 @@ class SheetForm(DocumentForm[Sheet]):
             "speed": f"{sheet.advance}-{sheet.sprint}",
             **{name: f"{getattr(sheet, name)}+" for name in ("ranged", "fight", "survive")},
             "keywords": ", ".join(map(str, sheet.keywords)),
+            "most": sheet.most or None,
+            "loadouts": "; ".join(map(str, sheet.loadouts)),
         }
         if not self.settings.rolled_initiative:
             del self.fields["initiative"]
 
     def layout(self) -> list[Any]:
-        return [Fieldset("Card", side_by_side(*(name for name in self.fields if name != "keywords")), "keywords")]
+        numbers = (name for name in self.fields if name not in ("keywords", *self.record_only))
+        cost = Fieldset("Cost", side_by_side("points", "most", wide=True), "loadouts")
+        return [Fieldset("Card", side_by_side(*numbers), "keywords"), *([cost] if "points" in self.fields else [])]
 
     def value(self) -> Sheet:
-        values = {"initiative": self.stored.initiative, **self.cleaned_data}
-        advance, sprint = values.pop("speed")
-        return Sheet(advance=advance, sprint=sprint, **values)
+        values = dict(self.stored) | _sent(self)
+        values["advance"], values["sprint"] = values.pop("speed")
+        return Sheet(**values | {"most": values["most"] or 0})
 
 
 class ConditionForm(DocumentForm[Condition]):
@@ -82,17 +114,19 @@ class WeaponForm(DocumentForm[WeaponStats]):
     range = ReadField(read_range, help_text="Cubes, or CC.")
     ap = _number("AP")
     keywords = _keywords("Optics, Lethal (1)")
+    points = _points("Points", "To buy it for a model.")
+    most = _points("Most in a squad", "Empty for the usual: one, or any number of a grenade. 0 for no limit.")
 
     def prepare(self) -> None:
         stats = self.stored
         keywords = ", ".join(map(str, stats.keywords))
-        self.initial = {"range": "CC" if stats.range is None else stats.range, "ap": stats.ap, "keywords": keywords}
+        self.initial = dict(stats) | {"range": "CC" if stats.range is None else stats.range, "keywords": keywords}
 
     def layout(self) -> list[Any]:
-        return [side_by_side("range", "ap"), "keywords"]
+        return [side_by_side("range", "ap"), "keywords", side_by_side("points", "most", wide=True)]
 
     def value(self) -> WeaponStats:
-        return WeaponStats(**self.cleaned_data)
+        return WeaponStats(**dict(self.stored) | _sent(self))
 
 
 class OddsForm(TypedForm):

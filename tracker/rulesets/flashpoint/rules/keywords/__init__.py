@@ -8,7 +8,16 @@ from tracker.rulesets.flashpoint.rules.keywords import items, models, weapons
 from tracker.rulesets.flashpoint.rules.keywords.base import Abilities, Handling, Rule
 from tracker.rulesets.flashpoint.rules.plan import Plan
 from tracker.rulesets.flashpoint.rules.sheets import Keyword
-from tracker.rulesets.flashpoint.rules.state import Arm, Match, Model
+from tracker.rulesets.flashpoint.rules.state import (
+    GRAPPLESHOT,
+    SHROUD_SCREEN,
+    THREAT_SENSOR,
+    THRUSTER,
+    TRANSLOCATOR,
+    Arm,
+    Match,
+    Model,
+)
 
 
 def _defined_in(*modules: ModuleType) -> dict[str, type[Rule]]:
@@ -40,6 +49,13 @@ def _rules_named(keywords: tuple[tuple[str, int], ...], held: tuple[str, ...], e
     return tuple(rule(n, errata=errata) for rule, n in totals.items())
 
 
+def item_named(name: str) -> str:
+    """As the rules know it. Cards call the camouflage item Active Camouflage, which here is the keyword."""
+    names = (*ITEMS, GRAPPLESHOT, TRANSLOCATOR, SHROUD_SCREEN, THRUSTER, THREAT_SENSOR)
+    known = {each.casefold(): each for each in names} | {models.ActiveCamouflage.name.casefold(): items.Camouflage.name}
+    return known.get(name.casefold(), name)
+
+
 def by_hand(keywords: Iterable[Keyword]) -> list[str]:
     return [str(keyword) for keyword in keywords if keyword.name not in KEYWORDS]
 
@@ -52,6 +68,8 @@ def abilities_of(match: Match, model: Model) -> Abilities:
         *(rule for rule in carried if rule.burdens_carrier),
     ):
         rule.grants(can)
+    if THRUSTER in model.boons:
+        can.advance, can.sprint = can.advance + 1, can.sprint and can.sprint + 1
     return can
 
 

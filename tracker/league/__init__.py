@@ -1,0 +1,1 @@
+"""An event's standings and pairings. Pure, and of no game."""
