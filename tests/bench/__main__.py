@@ -12,7 +12,7 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 warnings.filterwarnings("ignore", "No directory at")
 django.setup()
 
-from tests.bench import amending, battle_maps, browser, club, fights, records, seeds, uploads  # noqa: E402
+from tests.bench import amending, battle_maps, browser, club, fights, league, records, seeds, uploads  # noqa: E402
 
 SECTIONS = {
     "latency": browser.latency,
@@ -32,6 +32,7 @@ SECTIONS = {
     "fog": battle_maps.moves,
     "map-files": battle_maps.importing,
     "club": club.load,
+    "league": league.night,
     "kills": records.kills,
 }
 

@@ -21,6 +21,8 @@ def looked_at(page, name, audit):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
     if folder := os.environ.get("ROUNDKEEPER_SCREENSHOTS"):
         page.screenshot(path=Path(folder, f"league-{name}.png"))
+    # axe takes a row that is scrolling under a sticky bar for a target that is too small.
+    page.evaluate("for (const bar of document.querySelectorAll('.bar, .total')) bar.style.position = 'static'")
     audit(page, name)
 
 

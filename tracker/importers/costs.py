@@ -73,6 +73,6 @@ def cost_of_one(selection: Element) -> int | None:
 
 def labels_of(element: Element, by_id: Mapping[str | None, Element]) -> str:
     """The names of its profiles' types and of its categories."""
-    links = (by_id.get(link.get("targetId", ""), link) for link in element.iterfind("categoryLinks/*"))
+    links = (by_id.get(link.get("targetId") or "none", link) for link in element.iterfind("categoryLinks/*"))
     names = (each.get("name", "") for each in (*links, *element.iterfind("categories/*")))
     return "|".join([*names, *(profile.get("typeName", "") for profile in element.iterfind("profiles/profile"))])

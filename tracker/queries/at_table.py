@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tracker.controls.parts import request_for
+from tracker.engine.documents import Json
 from tracker.models import Encounter, Seat, topics
 from tracker.models.stock import squad_rules
 from tracker.queries.club import PlaceLine, TableLine, own_tables
@@ -51,9 +52,14 @@ def at_table(table: Table, seat: Seat, encounter: Encounter) -> AtTable | None:
     )
 
 
+def _still_asked(seat: Seat, encounter: Encounter) -> Json | None:
+    asked: Json | None = encounter.undo_asked
+    return asked if asked and seat.side and asked["entry"] == encounter.latest.uid and not encounter.pending else None
+
+
 def of_undoing(seat: Seat, encounter: Encounter) -> Iterator[Notice]:
-    asked = encounter.undo_asked
-    if not (asked and seat.side and asked["entry"] == encounter.latest.uid and not encounter.pending):
+    asked = _still_asked(seat, encounter)
+    if asked is None:
         return
     is_own, occasion = asked["side"] == seat.side, f"undo:{asked['entry']}:{asked['answer']}"
     if asked["answer"] == "yes":
@@ -63,13 +69,19 @@ def of_undoing(seat: Seat, encounter: Encounter) -> Iterator[Notice]:
         yield Notice(
             text=text, detail=f"You asked to undo {_last_step(encounter)}.", alert=asked["answer"] and occasion
         )
-    elif not asked["answer"]:
-        choices = (
-            Choice("Agree", request=_request("agree-undo", encounter)),
-            Choice("It stands", request=_request("refuse-undo", encounter)),
-        )
-        asker = encounter.read_fight().side_name(asked["side"])
-        yield Notice(text=f"{asker} asks to undo {_last_step(encounter)}.", alert=occasion, choices=choices)
+
+
+def undo_question(seat: Seat, encounter: Encounter) -> Notice | None:
+    """The opponent's request. It goes with the panel, since an open sheet would cover any other notice."""
+    asked = _still_asked(seat, encounter)
+    if asked is None or asked["answer"] or asked["side"] == seat.side:
+        return None
+    choices = (
+        Choice("Agree", request=_request("agree-undo", encounter)),
+        Choice("It stands", request=_request("refuse-undo", encounter)),
+    )
+    text = f"{encounter.read_fight().side_name(asked['side'])} asks to undo {_last_step(encounter)}."
+    return Notice(text=text, alert=f"undo:{asked['entry']}:", choices=choices)
 
 
 def calls(table: Table, seat: Seat) -> Iterator[Notice]:

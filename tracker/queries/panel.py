@@ -19,7 +19,9 @@ from tracker.engine.visibility import GM
 from tracker.models import Encounter, Seat
 from tracker.models.conditions import present_fight
 from tracker.queries.amending import Amending, amending
+from tracker.queries.at_table import undo_question
 from tracker.queries.in_progress import InProgress, Question, in_progress
+from tracker.queries.notices import Notice
 from tracker.queries.overlay import Overlay, overlay_of
 from tracker.queries.selected import Selected, selected_card
 from tracker.queries.several import Several, several_card, with_click
@@ -66,6 +68,7 @@ class SeatPanel(Panel):
     end_turn_label: str = "End turn"
     # For a step of their own that takes the opponent’s agreement.
     ask_undo: str = ""
+    undo_question: Notice | None = None
 
     @property
     def is_composing(self) -> bool:
@@ -149,6 +152,7 @@ def seat_panel(
         end_turn_label=f"End the {rules.nouns.fight}" if rules.is_last_turn(fight) else "End turn",
         undo=json.dumps({"do": "undo", "entry": encounter.latest.uid}) if may_undo else "",
         ask_undo=json.dumps({"do": "ask-undo", "entry": encounter.latest.uid}) if may_ask else "",
+        undo_question=undo_question(seat, encounter),
         approval=f"{count(len(asked), 'request')} waiting" if asked else "",
         own_cards=tuple((c.id, c.called, presenter.belongings(fight, c)) for c in equipping),
     )

@@ -42,9 +42,12 @@ def seat_links(game: Game, has_lobby: bool = False) -> list[Link]:
             Link("seat-gear", "backpack", "Gear"),
         )
         return [*own, *_for_everyone(game)]
+    if has_lobby:
+        club = Link("seat-lobby", "flag", "Lobby"), Link("seat-squads", "users", "Squads")
+        match, record = Link("seat", "swords", game.nouns.fight), Link("seat-record", "scroll-text", "Journal")
+        return [match, *club, record, *_for_everyone(game)]
     return [
         Link("seat", "swords", f"The {game.nouns.fight}"),
-        *([Link("seat-lobby", "flag", "Lobby"), Link("seat-squads", "users", "Squads")] if has_lobby else []),
         Link("seat-record", "scroll-text", "Sheet and journal"),
         *_for_everyone(game),
     ]

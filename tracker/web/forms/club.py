@@ -30,7 +30,7 @@ def limit_field(campaign: Campaign, label: str, limit: int) -> forms.TypedChoice
     """It keeps a limit that came with a roster."""
     usual = sorted({*squad_rules(campaign).usual_limits, limit} - {0})
     choices = [*((points, f"{points} points") for points in usual), (0, "Casual: no points")]
-    return forms.TypedChoiceField(label=label, choices=choices, coerce=int, initial=limit)
+    return forms.TypedChoiceField(label=label, choices=choices, coerce=int)
 
 
 class PlayerNameForm(PartForm):
@@ -44,7 +44,7 @@ class SquadForm(PartForm):
     name = name_field("Squad’s name")
 
     def __init__(self, data: QueryDict | None, *, campaign: Campaign, name: str, limit: int) -> None:
-        super().__init__(data, initial={"name": name})
+        super().__init__(data, initial={"name": name, "limit": limit})
         self.fields["limit"] = limit_field(campaign, "Size", limit)
 
     def layout(self) -> list[Any]:
@@ -62,7 +62,7 @@ class OwnerForm(PartForm):
 class TermsForm(PartForm):
     def __init__(self, data: QueryDict | None, *, campaign: Campaign, terms: Terms) -> None:
         super().__init__(data, initial=dict(terms) | {"own_dice": int(terms.own_dice)})
-        dice = [(0, "The app rolls them"), (1, "We roll our own")]
+        dice = [(0, "The app rolls"), (1, "We roll our own")]
         self.fields = {
             "scenario": forms.ChoiceField(
                 label="Scenario", choices=[(each.value, each.label) for each in squad_rules(campaign).scenarios]
@@ -95,12 +95,12 @@ class ResultForm(PartForm):
         super().__init__(data)
         places = list(table.places.select_related("player"))
         for place in places:
-            score = place.score if table.is_over else None
-            self.fields[place.side] = whole(f"{place.player}’s score", 999, initial=score)
+            self.initial[place.side] = place.score if table.is_over else None
+            self.fields[place.side] = whole(f"{place.player}’s score", 999)
         winners = [("", "The higher score"), *((place.side, place.player.name) for place in places), (DRAW, "A draw")]
         by_score = self._by_score({place.side: place.score for place in places})
-        stored = (table.winner or DRAW) if table.is_over and table.winner != by_score else ""
-        self.fields["winner"] = forms.ChoiceField(choices=winners, required=False, initial=stored)
+        self.initial["winner"] = (table.winner or DRAW) if table.is_over and table.winner != by_score else ""
+        self.fields["winner"] = forms.ChoiceField(choices=winners, required=False)
 
     def layout(self) -> list[Any]:
         return [side_by_side(*self.fields, wide=True)]
@@ -140,13 +140,17 @@ class CostsForm(PartForm):
 
     def _add_row(self, section: str, key: str, offer: Offer, limit_key: str) -> None:
         name = f"{offer.name} with {offer.title}" if offer.title else offer.name
-        self.fields[f"points_{key}"] = whole(f"{name}: points", limits.POINTS, required=False, initial=offer.points)
+        self.fields[f"points_{key}"] = whole(f"{name}: points", limits.POINTS, required=False)
+        self.initial[f"points_{key}"] = offer.points
         if limit_key:
-            self.fields[f"most_{limit_key}"] = whole(
-                f"{offer.name}: most", limits.POINTS, required=False, initial=offer.most or None
-            )
+            self.fields[f"most_{limit_key}"] = whole(f"{offer.name}: most", limits.POINTS, required=False)
+            self.initial[f"most_{limit_key}"] = offer.most or None
         fields = self[f"points_{key}"], limit_key and self[f"most_{limit_key}"]
         self.sections[section].append((offer.name, offer.title, *fields))
+
+    def clean(self) -> dict[str, Any]:
+        """A field that was not sent stays as it is."""
+        return self.cleaned_data | {name: value for name, value in self.initial.items() if name not in self.data}
 
     def cost(self, *parts: object) -> tuple[int | None, int]:
         key = self.key(*parts)

@@ -21,7 +21,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     if request.POST.get("do") == "launch":
         return take_launch_costs(request, campaign)
     form, new = CostsForm(posted(request), campaign=campaign), ExtraForm(posted(request))
-    if "opened" in request.POST and saved([form, new], lambda: _save(campaign, form, new.extras())):
+    if saved([form, new], lambda: _save(campaign, form, new.extras())):
         messages.success(request, "The costs are saved.")
         return redirect("costs", pk)
     return club_page(request, visitor, "costs", form=form, new=new, forms=[form, new], most=MOST_OFFERED)
