@@ -20,6 +20,9 @@ function mover() {
   return piece && numbers(piece.dataset.space);
 }
 
+// What it opens would otherwise lie under the action bar.
+document.addEventListener("toggle", ({ target }) => target.matches(".this-table [open]") && target.scrollIntoView({ block: "center" }), true);
+
 function showTab(name) {
   if (document.body.dataset.tab === name) return;
   document.body.dataset.tab = name;

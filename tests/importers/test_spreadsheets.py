@@ -81,10 +81,10 @@ def test_a_refusal_names_the_place_and_the_cause(content, message):
 
 
 def test_whatever_is_left_out_or_made_up_gets_a_warning():
-    rows = [[*SQUAD[0], "points"], [*SQUAD[2][:7], "Brave", "Needlr", 40], ["Total", "", "", "", "", 3, 5]]
+    rows = [[*SQUAD[0], "painted"], [*SQUAD[2][:7], "Brave", "Needlr", 40], ["Total", "", "", "", "", 3, 5]]
     result = read(as_text(rows))
     for warning, words in zip(
-        result["warnings"], ["“points”", "“Total 3 5”", "“Brave”", "mean “Needler”"], strict=True
+        result["warnings"], ["“painted”", "“Total 3 5”", "“Brave”", "mean “Needler”"], strict=True
     ):
         assert words in warning
     assert result["characters"][0]["keywords"] == ["Brave"]

@@ -121,3 +121,8 @@ def test_deleting_leaves_nothing_dangling(flashpoint, monkeypatch):
     roster.set_archived(flashpoint, archived=True)
     deleting.delete(flashpoint)
     assert not Player.objects.exists()
+
+
+def test_spaces_do_not_make_a_second_player(flashpoint):
+    Member(flashpoint, "Ana B")
+    assert Member(flashpoint, "Ana  B").player is None

@@ -11,14 +11,17 @@ from tests.support.club import Member, begin, build, said, sit
 from tests.support.markup import Markup
 from tests.support.screens import GmScreen, Phone, prepare, pushed_by
 from tracker.engine import limits
-from tracker.engine.commands.flow import End, NextTurn
+from tracker.engine.commands.flow import Begin, End, NextTurn, Reset
 from tracker.models import Campaign, GameTable, JournalEntry, Place, Squad, topics
 from tracker.queries.at_table import topics_for
 from tracker.queries.table import Table
 from tracker.rulesets.flashpoint.rules.assault import Assault
+from tracker.rulesets.flashpoint.rules.command_dice import EnterCommandDice
 from tracker.rulesets.flashpoint.rules.scoring import Concede, Score
 from tracker.rulesets.flashpoint.rules.shooting import Shoot
-from tracker.services import play, squads, writing
+from tracker.services import play, squads, typed_results, writing
+
+TYPED = "Bo wins: the organiser typed the result. Ana 2, Bo 7"
 
 
 @pytest.fixture(autouse=True)
@@ -208,14 +211,15 @@ def test_conceding_gives_a_result_that_only_both_can_take_back(ana, bo):
 @pytest.mark.parametrize("how", ["the winner moves on", "time passes"])
 def test_a_loser_cannot_come_back_and_score(gm, ana, bo, how):
     table = begin(ana, bo, scenario="oddball")
-    ana.do(Score(side="a", points=2))
+    for _ in range(2):
+        ana.do(Score(side="a", points=1))
     GmScreen(gm, table.encounter).do(End())
     bo.do(Score(side="b", points=1))
     if how == "time passes":
         JournalEntry.objects.update(created=timezone.now() - timedelta(minutes=16))
     else:
         ana.press("lobby", do="open")
-    assert bo.attempt(Score(side="b", points=5))
+    assert bo.attempt(Score(side="b", points=1))
     assert [(place.score, bo.table.winner) for place in table.places.all()] == [(2, "a"), (1, "a")]
 
 
@@ -248,7 +252,7 @@ def test_a_reaction_waits_for_the_defenders_phone_and_then_the_attacker_picks_th
     squads.switch(bo.squad, "", "orders", "Snap Shot", ["Snap Shot"], on=True)
     own, other = begin(ana, bo).encounter.read_fight().combatants
     ana.do(Assault(actor=own.id, target=other.id, how="advance"), roll="rest")
-    assert "Snap Shot by B1?" in bo.page.text
+    assert ("Snap Shot by B1?" in bo.page.text, "may react first" in ana.page.text) == (True, True)
     assert ana.on_action("answer", chosen=["no"])
     assert bo.on_action("answer", chosen=["no"]) is None
     assert "Fight: 5 dice" in ana.page.text
@@ -303,7 +307,8 @@ def test_the_organiser_sees_every_table_starts_one_and_types_a_result(gm, flashp
     assert reverse("fight", args=[ana.table.encounter_id]) in page.html
     gm.post(url, {"a": 2, "b": 7, "winner": ""})
     assert (ana.table.winner, ana.encounter.phase, ana.side) == ("b", "ended", "")
-    assert "Bo wins: Ana 2, Bo 7" in ana.page.text
+    assert all(words in ana.page.text for words in ("Ana 2 : 7 Bo", "Bo wins: Ana 2, Bo 7"))
+    assert ("A draw" in ana.page.text, ana.encounter.summary.result) == (False, TYPED)
     gm.post(url, {"do": "clear"})
     assert (ana.table.is_over, ana.table.winner) == (True, "")
 
@@ -321,3 +326,74 @@ def test_a_phone_has_a_limit_of_matches(ana, bo, monkeypatch):
     bo.do(Concede(side="b"))
     assert "at most" in ana.at_table("rematch", first)
     assert "at most" in ana.press("lobby", do="open")
+
+
+def test_a_reaction_that_is_taken_up_cannot_be_cancelled_or_undone_alone(ana, bo):
+    squads.switch(bo.squad, "", "orders", "Snap Shot", ["Snap Shot"], on=True)
+    own, other = begin(ana, bo).encounter.read_fight().combatants
+    for is_taken_back in (True, False):
+        ana.do(Assault(actor=own.id, target=other.id, how="advance"))
+        bo.on_action("answer", chosen=[other.weapons[0].id])
+        assert ana.on_action("cancel")
+        if is_taken_back:
+            assert (bo.on_action("take-back"), ana.on_action("cancel")) == (None, None)
+    assert (bo.on_action("answer", successes="0"), ana.on_action("answer", successes="0")) == (None, None)
+    assert (ana.encounter.pending, "nobody reacted" in undoing(ana, "undo")) == (None, True)
+
+
+@pytest.mark.parametrize(("scenario", "points"), [("slayer", 1), ("oddball", 11)])
+def test_a_player_cannot_give_themselves_the_match(ana, bo, scenario, points):
+    begin(ana, bo, scenario=scenario)
+    assert "one at a time" in ana.attempt(Score(side="a", points=points))
+
+
+def test_a_concession_in_the_middle_of_a_roll_can_be_undone_by_agreement(ana, bo):
+    begin(ana, bo, own_dice="1")
+    bo.do(EnterCommandDice(side="b"))
+    ana.do(Concede(side="a"))
+    assert "Bo wins by concession" in bo.page.text
+    assert (undoing(ana, "ask-undo"), undoing(bo, "agree-undo"), ana.table.is_playing) == (None, None, True)
+
+
+def test_undoing_an_ending_drops_a_rematch_that_has_not_begun_and_is_refused_after_one(gm, ana, bo):
+    first = begin(ana, bo)
+    ana.do(Concede(side="a"))
+    bo.at_table("rematch", first)
+    undoing(ana, "ask-undo")
+    undoing(bo, "agree-undo")
+    assert [(table, table.is_playing) for table in GameTable.objects.all()] == [(first, True)]
+    ana.do(Concede(side="a"))
+    for each in (ana, bo):
+        each.at_table("rematch", first)
+    assert "cannot go on" in undoing(GmScreen(gm, first.encounter), "undo")
+
+
+def test_undo_takes_a_typed_result_back_too(gm, ana, bo):
+    table = begin(ana, bo)
+    typed_results.type_result(table, {"a": 2, "b": 7}, "a")
+    assert (ana.table.winner, ana.table.ending) == ("a", "typed")
+    undoing(GmScreen(gm, table.encounter), "undo")
+    assert (ana.table.is_playing, ana.table.ending, ana.table.places.get(side="b").score) == (True, "", 0)
+
+
+def test_a_match_that_is_reset_keeps_its_tables_terms(gm, ana, bo):
+    screen = GmScreen(gm, begin(ana, bo, own_dice="1").encounter)
+    screen.do(Reset())
+    play.roll_die(6)
+    screen.do(Begin())
+    assert screen.fight.settings.enter_dice
+
+
+def test_ready_does_not_hold_for_the_next_opponent(ana, bo):
+    sit(ana, bo)
+    ana.ready()
+    bo.at_table("leave")
+    assert ana.table.places.get().ready_for == ""
+
+
+def test_each_phone_has_its_own_side_first_and_others_can_watch(flashpoint, ana, bo, cy, client):
+    begin(ana, bo)
+    assert [each.page.text.index("Ana · 1") < each.page.text.index("Bo · 1") for each in (ana, bo)] == [True, False]
+    display = reverse("table", args=[flashpoint.table_token(1)])
+    assert display in cy.read("lobby").html
+    assert display in client.get(reverse("join", args=[flashpoint.player_token])).text

@@ -9,12 +9,12 @@ from django.urls import reverse
 from tests.support.club import Member, build, said
 from tests.support.forms import OpenForm
 from tests.support.markup import Markup
-from tests.support.rosters import PRICED_CATALOGUE, PRICED_ROSTER, as_xml, read
+from tests.support.rosters import CLUB, PRICED_CATALOGUE, PRICED_ROSTER, ROSTER_JSON, as_xml, priced, read, trooper
 from tests.support.screens import make_character
 from tracker.engine import limits
 from tracker.models.stock import on_offer, reckon
 from tracker.queries.squads import as_text
-from tracker.services import costs, forecasts, imports, roster, squads
+from tracker.services import costs, forecasts, imports, roster, squad_imports, squads
 from tracker.web.forms.club import CostsForm
 
 THREE = ("Spartan MK VII", "Spartan Brawler", "Spartan Deadeye")
@@ -222,3 +222,31 @@ def test_a_roster_from_a_phone_takes_the_clubs_models_and_changes_no_record(flas
     assert "is not one roster" in upload(as_xml(PRICED_CATALOGUE)).text
     assert "is damaged" in upload(as_xml(PRICED_ROSTER)[:200]).text
     assert list(flashpoint.characters.values()) == before
+
+
+def test_a_catalogues_units_take_the_place_of_the_librarys_model_and_share_its_limit(flashpoint):
+    def units(*rows):
+        lines = (f"Spartan MKVII ({weapon}),2-3,4,4,5,2,4,{weapon},{points},2" for weapon, points in rows)
+        sheet = "\n".join(["name,speed,ranged,fight,survive,armour,health,weapons,points,most", *lines])
+        imports.apply([("units.csv", sheet.encode())], flashpoint)
+        return [model.name for model in on_offer(flashpoint)[0].models.values() if "VII" in model.name]
+
+    assert len(units(("MA40 Assault Rifle", 50))) == 2
+    squad = build(flashpoint, None, "Spartan MK VII", "Spartan MK VII", "Spartan MKVII (MA40 Assault Rifle)", **ORDER)
+    assert reckon(squad).broken == ("At most 2 × Spartan MKVII (MA40 Assault Rifle), and it has 3.",)
+    assert units(("Pulse Carbine", 41)) == ["Spartan MKVII (MA40 Assault Rifle)", "Spartan MKVII (Pulse Carbine)"]
+    assert [each.points for each in reckon(squad).members] == [50] * 3
+
+
+def test_a_roster_without_costs_does_not_show_its_models_to_phones(flashpoint):
+    plan = imports.apply([("foes.json", ROSTER_JSON.encode())], flashpoint)
+    assert ("has no cost" in plan.roster.notes[-1], flashpoint.squads.exists()) == (True, False)
+
+
+def test_what_a_roster_buys_without_a_profile_is_found_by_its_name_or_named(flashpoint):
+    bought = [priced("M11 Combat Knife", 4), priced("Warthog", 9)]
+    model = trooper(CLUB, name="Spartan JFO")
+    model["selections"] = [*model.get("selections", ()), *bought]
+    content = json.dumps({"roster": {"name": "Onyx", "forces": [{"selections": [model]}]}}).encode()
+    squad, warnings = squad_imports.import_squad(flashpoint, None, ("onyx.json", content))
+    assert (squad.read().members[0].weapons, "“Warthog”" in warnings[0]) == (("M11 Combat Knife",), True)

@@ -7,8 +7,9 @@ import pytest
 from django.urls import reverse
 
 from tests.support.club import Member, event_of, pair, said
+from tests.support.forms import OpenForm
 from tests.support.markup import Markup
-from tests.support.screens import pushed_by
+from tests.support.screens import GmScreen, pushed_by
 from tracker.engine import limits
 from tracker.models import Entrant
 from tracker.queries.club import event_standings
@@ -69,7 +70,7 @@ def test_a_result_comes_from_the_match_and_can_be_corrected(gm, flashpoint, clie
     second.ready()
     first.exchange()
     second.exchange()
-    first.do(Score(side="a", points=2))
+    GmScreen(gm, first.encounter).do(Score(side="a", points=2))
     assert "2–0" in client.get(reverse("table", args=[flashpoint.display_token])).text
     first.do(Concede(side="a"))
     assert (points(event)[first.player.name], points(event)[second.player.name]) == (0, 3)
@@ -105,9 +106,9 @@ def test_late_entries_drop_outs_and_pairing_by_hand(flashpoint):
     assert sorted(event.tables.values_list("number", flat=True)) == [1, 2, 3]
     tournaments.drop(event, player["F"])
     assert points(event)[min(bye)] == 3
+    finish(event.tables.filter(is_over=False))
     with pytest.raises(Rejected, match="has a result already"):
         tournaments.pair_by_hand(event, 1, [player[min(bye)], player[min(one)]])
-    finish(event.tables.filter(is_over=False))
     assert sorted(name for table in pair(event) for name in names(table)) == list("ABCDE")
 
 
@@ -140,3 +141,56 @@ def test_the_display_has_the_clock_and_the_standings(flashpoint, client):
     assert clock()[0]
     tournaments.set_clock(event, 1, "pause")
     assert (False, 3000) < clock() < (False, 3600)
+
+
+@pytest.mark.parametrize("change", ["late entry", "drop-out"])
+def test_byes_do_not_decide_a_round_robin(flashpoint, change):
+    event = event_of(flashpoint, "ABCDE", "round-robin")
+    while event.has_another_round():
+        for table in (each for each in pair(event) if each.number):
+            typed_results.type_result(table, {"a": 0, "b": 0}, "")
+        if event.round == 1 and change == "late entry":
+            tournaments.enter(event, players.find_or_add(flashpoint, "F"))
+        elif event.round == 1:
+            tournaments.drop(event, table.places.first().player)
+    assert {line.standing.byes for line in event_standings(event) if not line.has_dropped} == {1}
+
+
+def test_whoever_a_late_entry_displaces_meets_the_bye_at_a_table_of_their_own(flashpoint):
+    event, late = event_of(flashpoint, "ABCDE"), players.find_or_add(flashpoint, "F")
+    one, two, _ = pair(event)
+    finish([one])
+    tournaments.enter(event, late)
+    tournaments.pair_by_hand(event, 1, [late, two.places.first().player])
+    assert sorted((table.number, table.places.count()) for table in event.tables.all()) == [(1, 2), (2, 2), (3, 2)]
+
+
+def test_a_forfeit_says_so_can_be_paired_afresh_and_is_corrected_only_with_a_winner(gm, flashpoint):
+    ana, bo = Member(flashpoint, "Ana"), Member(flashpoint, "Bo")
+    event = event_of(flashpoint, ["Ana", "Bo"])
+    for is_taken_back in (True, False):
+        (table,) = pair(event)
+        ana.press("event", event.pk, do="drop")
+        assert "Bo wins by forfeit" in pushed_by(bo.client, bo.address("news"))
+        if is_taken_back:
+            tournaments.take_back_round(event, 1)
+            tournaments.enter(event, ana.player)
+    form = OpenForm.at(gm, reverse("game-table", args=[flashpoint.pk, table.pk]), having="Correct the result")
+    assert "Say who wins it now" in form.send(**{table.places.get(player=ana.player).side: "8"}).text
+
+
+def test_a_result_on_paper_is_typed_in_its_row_and_never_over_another(gm, flashpoint):
+    event = event_of(flashpoint, "AB")
+    (table,) = pair(event)
+    form = {"do": "result", "table": table.pk, "b": "3"}
+    url = reverse("event", args=[flashpoint.pk, event.pk])
+    assert "’s score: " in said(gm.post(url, form | {"a": "x"}))
+    assert [said(gm.post(url, form | {"a": a})) for a in (8, 1)] == ["", "Table 1 has a result already."]
+    assert [place.score for place in table.places.all()] == [8, 3]
+
+
+def test_the_display_leaves_out_another_events_results(flashpoint, client):
+    finish(pair(event_of(flashpoint, ["Old", "Older", "Oldest"])))
+    pair(event_of(flashpoint, ["New", "Newer"]))
+    text = Markup(client.get(reverse("table", args=[flashpoint.display_token])).text).text
+    assert ("Newer" in text, "Old" in text) == (True, False)

@@ -285,7 +285,7 @@ def test_a_stale_form_is_merged_and_a_clash_is_asked_about(world):
     def check(route):
         case, untouched, stale = FORMS[route], opened(world, route), opened(world, route)
         if not isinstance(case, Edits):
-            starts_blank = route.endswith("-new") or route in ("character", "make-character")
+            starts_blank = route.endswith("-new") or route in ("character", "make-character", "seat-lobby")
             assert starts_blank or "opened" not in stale.values, "It shows what is stored, so list it as `Edits`."
             return
         assert "opened" in stale.values, "Its form needs {% once forms %}."

@@ -101,6 +101,9 @@ class OddsAnalyst(ABC, Generic[F, C]):
         """All that it can attack with."""
         return attacker.weapons
 
+    def is_one_use(self, stats: Any) -> bool:
+        return False
+
     def own_situation(self, attacker: C) -> Situation:
         """The circumstances that come with it, such as its wounds."""
         return frozenset()

@@ -64,7 +64,7 @@ def settle_names(fight: F, *, by_side: bool) -> F:
 
 def _side_letter(fight: AnyFight, side_id: str) -> str:
     """Its initial, unless two sides share one."""
-    letters = {side.id: side.name[0].upper() for side in fight.sides}
+    letters = {side.id: next(filter(str.isalnum, side.name), side.name[0]).upper() for side in fight.sides}
     return letters[side_id] if len(set(letters.values())) == len(letters) else side_id.upper()
 
 

@@ -23,10 +23,17 @@ class Pending:
     approved: tuple[str, ...] = ()
     # The GM changed it after it was done.
     amended: bool = False
+    # The keys of the answers with which an opponent took up a reaction.
+    reactions: tuple[str, ...] = ()
 
     @property
     def app_dice_seen(self) -> bool:
         return any(any(answer.by_app) for answer in self.answers.values())
+
+    @property
+    def binds_its_actor(self) -> bool:
+        """Otherwise a player could throw away a bad roll, or an opponent's good one."""
+        return self.app_dice_seen or bool(self.reactions)
 
     @property
     def last_typed(self) -> str | None:

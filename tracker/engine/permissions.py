@@ -100,9 +100,8 @@ def may(viewer: Viewer, deed: Deed, fight: AnyFight) -> bool:
         case TakeBack(action):
             return action.last_by == viewer.name and action.last_typed not in action.approved
         case Cancel(action):
-            # Otherwise a player could throw away a bad roll.
-            return action.actor == viewer.name and not action.app_dice_seen and not action.approved
+            return action.actor == viewer.name and not action.binds_its_actor and not action.approved
         case Undo(action, showed_a_foe, settled_a_table):
-            has_told = action.app_dice_seen or showed_a_foe or settled_a_table
+            has_told = action.binds_its_actor or showed_a_foe or settled_a_table
             return action.actor == viewer.name and not (has_told or viewer.needs_approval)
     return False

@@ -180,7 +180,6 @@ class Reader:
                 continue
             most = {} if is_roster else {"most": str(most_of(entry))}
             if weapons := self._of_kind("weapon", profiles):
-                self.of_extras.update(profiles)
                 if points and not _is_default(entry) and entry.find("selections/*") is None:
                     self.weapon_costs.setdefault(_weapon_name(weapons[0])[0], {"points": str(points), **most})
             elif extra := self._extra(entry):
@@ -307,13 +306,15 @@ class Reader:
         self.carried.update(weapons)
         names = list(dict.fromkeys(_weapon_name(each)[0] for each in weapons))
         gear = [*selection.iterfind(".//selection"), *joined]
-        paid = (each for each in gear if (each in joined or cost_of([each])) and not _is_default(each))
+        paid = [each for each in gear if (each in joined or cost_of([each])) and not _is_default(each)]
+        # With no profile, it is known only by its name.
+        named = (_weapon_name(each)[0] for each in paid if not (self._weapons_in(each) or self._extra(each)))
         bought = dict.fromkeys(_weapon_name(weapon)[0] for each in paid for weapon in self._weapons_in(each))
         defaults = sum(cost_of_one(each) or 0 for each in gear if _is_default(each))
         member = MemberLine(
             names=(_name(selection), _name(profile)),
             included=tuple(name for name in names if name not in bought),
-            weapons=tuple(bought),
+            weapons=tuple(dict.fromkeys((*bought, *named))),
             items=tuple(dict.fromkeys(name for kind, name in filter(None, map(self._extra, gear)) if kind == "item")),
         )
         cells = self._model(title, profile, names, None if cost is None else cost + defaults)

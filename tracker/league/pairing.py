@@ -47,10 +47,23 @@ def swiss(ranked: Sequence[Standing], meetings: Iterable[Meeting]) -> Tables:
     return sorted(tables, key=lambda table: (len(table) == 1, place[table[0]]))
 
 
+def yet_to_meet(players: Sequence[int], meetings: Iterable[Meeting]) -> list[tuple[int, int]]:
+    met = _times_met(meetings)
+    return [pair for pair in combinations(players, 2) if not met[frozenset(pair)]]
+
+
+def byes_owed(players: Sequence[int], meetings: Sequence[Meeting]) -> list[Meeting]:
+    """Once a round robin's players have all met, each has had as many byes, so that no bye decides it."""
+    if yet_to_meet(players, meetings):
+        return []
+    had = Counter(meeting.players[0] for meeting in meetings if not meeting.players[1:])
+    most = max((had[player] for player in players), default=0)
+    return [Meeting((player,), (0,), True, player) for player in players for _ in range(most - had[player])]
+
+
 def round_robin(players: Sequence[int], meetings: Sequence[Meeting]) -> Tables:
     """Empty once all have met. The players have to come in the same order each round."""
-    met = _times_met(meetings)
-    unmet = [pair for pair in combinations(players, 2) if not met[frozenset(pair)]]
+    met, unmet = _times_met(meetings), yet_to_meet(players, meetings)
     # A round of the circle method never leaves a remainder that cannot be paired. After a late entry, a drop-out or a
     # change by hand there may be none left whole, and those with the most still to play go first.
     whole = (each for each in _circle(players) if not any(met[frozenset(pair)] for pair in each))

@@ -38,7 +38,7 @@ class Migration(migrations.Migration):
                 ("match_round", models.PositiveSmallIntegerField(default=0)),
                 ("is_over", models.BooleanField(default=False)),
                 ("winner", models.CharField(blank=True, max_length=1)),
-                ("is_typed", models.BooleanField(default=False)),
+                ("ending", models.CharField(blank=True, max_length=8)),
                 ("is_closed", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 (

@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from tracker.engine import limits
+from tracker.league.pairing import byes_owed, yet_to_meet
 from tracker.league.standings import Meeting, Standing, rank
 from tracker.models.campaigns import Campaign
 from tracker.models.encounters import Encounter
@@ -97,7 +98,17 @@ class Tournament(models.Model):
         return meetings
 
     def standings(self) -> list[Standing]:
-        return rank(list(self.entrants.values_list("player", flat=True)), self.meetings())
+        meetings = self.meetings()
+        if self.pairing == self.Pairing.ROUND_ROBIN:
+            meetings += byes_owed(self.playing(), meetings)
+        return rank(list(self.entrants.values_list("player", flat=True)), meetings)
+
+    def playing(self) -> list[int]:
+        return list(self.entrants.filter(has_dropped=False).values_list("player", flat=True))
+
+    def has_another_round(self) -> bool:
+        is_open_ended = self.pairing == self.Pairing.SWISS or not self.round
+        return is_open_ended or bool(yet_to_meet(self.playing(), self.meetings()))
 
 
 class Entrant(models.Model):
@@ -124,11 +135,12 @@ class GameTable(models.Model):
     round = models.PositiveSmallIntegerField(default=0)
     terms = models.JSONField()
     encounter = models.OneToOneField(Encounter, null=True, blank=True, on_delete=models.SET_NULL, related_name="table")
-    # These three and its places' scores follow the match, unless the organiser has typed a result. No winner is a draw.
+    # These four and its places' scores follow the match, if it has one. No winner is a draw.
     match_round = models.PositiveSmallIntegerField(default=0)
     is_over = models.BooleanField(default=False)
     winner = models.CharField(max_length=1, blank=True)
-    is_typed = models.BooleanField(default=False)
+    # An `Ending`.
+    ending = models.CharField(max_length=8, blank=True)
     # Its players have moved on, and can no longer act in its match.
     is_closed = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
@@ -143,6 +155,16 @@ class GameTable(models.Model):
     @property
     def is_playing(self) -> bool:
         return bool(self.encounter_id) and not self.is_over
+
+    @property
+    def is_unplayed(self) -> bool:
+        """Pairing it afresh loses nothing."""
+        return self.is_setting_up or self.ending == "forfeit" or not self.number
+
+    @property
+    def is_of_the_present_round(self) -> bool:
+        """One that is in no event always is."""
+        return not self.tournament or (self.round == self.tournament.round and not self.tournament.is_finished)
 
     def read_terms(self) -> Terms:
         return TERMS.load(self.terms)

@@ -111,9 +111,14 @@ class Encounter(Record):
         return replace(self.latest.undoing, settled_a_table=bool(self.table_number) and self.phase == "ended")
 
     @property
+    def is_mid_roll(self) -> bool:
+        """An action that the fight ended on is kept only for if the ending is undone."""
+        return bool(self.pending) and self.phase != "ended"
+
+    @property
     def can_agree_to_undo(self) -> bool:
         """At a table, two players can take back a step of their own."""
-        return bool(self.table_number) and not self.pending and self.latest.actor.startswith("seat:")
+        return bool(self.table_number) and not self.is_mid_roll and self.latest.actor.startswith("seat:")
 
     def read_fight(self) -> AnyFight:
         return _fight_in(self.campaign.game_key, bytes(self.latest.state))

@@ -16,8 +16,6 @@ from tracker.queries.table import Table
 @dataclass(frozen=True, kw_only=True)
 class AtTable:
     line: TableLine
-    # The token of its display.
-    display: str
     # Requests.
     concede: str = ""
     ask_undo: str = ""
@@ -44,7 +42,6 @@ def at_table(table: Table, seat: Seat, encounter: Encounter) -> AtTable | None:
     has_moved_on = any(each.state != "over" for each in lines)
     return AtTable(
         line=line,
-        display=table.campaign.table_token(line.number),
         concede=request_for(squad_rules(table.campaign).concession(seat.side)) if is_playing else "",
         ask_undo=_request("ask-undo", encounter) if seat.side and encounter.can_agree_to_undo else "",
         last_step=_last_step(encounter),
@@ -54,7 +51,8 @@ def at_table(table: Table, seat: Seat, encounter: Encounter) -> AtTable | None:
 
 def _still_asked(seat: Seat, encounter: Encounter) -> Json | None:
     asked: Json | None = encounter.undo_asked
-    return asked if asked and seat.side and asked["entry"] == encounter.latest.uid and not encounter.pending else None
+    is_current = asked and asked["entry"] == encounter.latest.uid and not encounter.is_mid_roll
+    return asked if seat.side and is_current else None
 
 
 def of_undoing(seat: Seat, encounter: Encounter) -> Iterator[Notice]:
@@ -109,10 +107,11 @@ def calls(table: Table, seat: Seat) -> Iterator[Notice]:
             )
         elif line.state == "playing" and (line.encounter_id != seat.following_id or not seat.side):
             yield Notice(text=f"Your match at table {line.number} is on.", look="called", choices=(go,))
-        elif line.is_typed and line is last:
-            yield Notice(
-                text="The organiser has entered the result.", detail=f"{line.result}.", alert=f"result:{line.result}"
-            )
+        elif line.ending == "forfeit" and line is last:
+            yield Notice(text=f"Round {line.round}: {line.status}.", alert=f"result:{line.result}")
+        elif line.ending == "typed" and line is last:
+            text = "The organiser has entered the result."
+            yield Notice(text=text, detail=f"{line.result}.", alert=f"result:{line.result}")
 
 
 def _to_the_lobby(table: Table, line: TableLine, opponent: PlaceLine, last: TableLine | None, go: Choice) -> Notice:

@@ -181,7 +181,7 @@ def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]
     # The GM has those who wait under the order, in their groups.
     listed = [c for c in fight.combatants if not (c.waiting and viewer.gm)]
     active, passive = [c for c in listed if not c.is_passive], [c for c in listed if c.is_passive]
-    combatants = sorted(active, key=lambda c: c.side) if by_side else active
+    combatants = sorted(active, key=lambda c: (not viewer.owns(c.side), c.side)) if by_side else active
     headings = {c.id: "Takes no turns" for c in passive[:1]}
     for side in fight.sides if by_side else ():
         if members := [c for c in combatants if c.side == side.id]:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from datetime import date
 from itertools import groupby
 from typing import Any, Literal
 
@@ -50,7 +51,11 @@ class TableLine:
     scenario: str
     limit: int
     match_round: int
-    is_typed: bool
+    ending: str
+    is_unplayed: bool
+    day: date
+    # The token of its display.
+    display: str
     is_closed: bool
     encounter_id: int | None
     event_id: int | None
@@ -72,7 +77,8 @@ class TableLine:
     def status(self) -> str:
         winner = next((place.name for place in self.places if place.has_won), "")
         words = {"open": "Waiting for an opponent", "setting-up": "Setting up", "playing": "Playing", "bye": "Bye"}
-        return words.get(self.state) or (f"{winner} wins" if winner else "A draw")
+        how = {"conceded": " by concession", "forfeit": " by forfeit"}.get(self.ending, "")
+        return words.get(self.state) or (f"{winner} wins{how}" if winner else "A draw")
 
     @property
     def result(self) -> str:
@@ -113,7 +119,10 @@ def _line(campaign: Campaign, table: GameTable, places: list[Place]) -> TableLin
         scenario=next((each.label for each in squad_rules(campaign).scenarios if each.value == terms.scenario), ""),
         limit=terms.limit,
         match_round=table.match_round,
-        is_typed=table.is_typed,
+        ending=table.ending,
+        is_unplayed=table.is_unplayed,
+        day=timezone.localdate(table.created),
+        display=campaign.table_token(table.number),
         is_closed=table.is_closed,
         encounter_id=table.encounter_id,
         event_id=table.tournament_id,

@@ -26,12 +26,16 @@ def club_board(table: Table) -> ClubBoard | None:
     lines = tuple(tonights(table))
     if event is None or (event.is_finished and any(line.state != "over" for line in lines)):
         return ClubBoard(title=table.campaign.name, stage="Tonight’s tables", tables=lines) if lines else None
+
+    def is_shown(line: TableLine) -> bool:
+        return line.event_id == event.pk or line.state not in ("over", "bye")
+
     stage = f"Round {event.round}" if event.round else "Entries are open"
     return ClubBoard(
         title=event.name,
         stage="Final standings" if event.is_finished else stage,
         clock=RoundClock.of(event),
-        tables=() if event.is_finished else lines,
+        tables=() if event.is_finished else tuple(filter(is_shown, lines)),
         standings=tuple(event_standings(event)),
     )
 

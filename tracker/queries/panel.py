@@ -142,6 +142,8 @@ def seat_panel(
     else:
         panel = _panel(encounter, fight, seat, actor, draft, view.log.result, picked)
     is_wanted = actor is not None and (actor is interrupter or draft.sheet == "open" or draft.is_off_turn)
+    if panel.turn and panel.turn.is_over:
+        is_wanted = False
     may_undo = may(viewer, encounter.undoing, fight)
     may_ask = bool(seat.side) and not may_undo and encounter.can_agree_to_undo and encounter.latest.actor == viewer.name
     equipping = [c for c in own if c.able and fight.phase == "running" and may(viewer, ManageGear(c.id), fight)]

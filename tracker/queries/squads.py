@@ -108,7 +108,8 @@ class Matchup:
 def matchups(analyst: OddsAnalyst[Any, Any], fight: AnyFight, situation: Situation, *, ranged: bool) -> list[Matchup]:
     def best(attacker: Combatant, target: Combatant) -> tuple[str, Heat] | None:
         found = []
-        for weapon in (each for each in analyst.arsenal(attacker) if analyst.is_ranged(each.stats) == ranged):
+        lasting = (each for each in analyst.arsenal(attacker) if not analyst.is_one_use(each.stats))
+        for weapon in (each for each in lasting if analyst.is_ranged(each.stats) == ranged):
             with suppress(ValueError):
                 odds = analyst.appraise(
                     Duel(fight=fight, attacker=attacker, target=target, weapon=weapon, situation=situation)

@@ -18,6 +18,7 @@ from tracker.engine.state import CharacterSnapshot, Combatant
 from tracker.engine.step import Done, Needs, step, step_with_app_dice
 from tracker.models import Campaign, Encounter
 from tracker.models.conditions import present_fight
+from tracker.models.stock import settings_in
 from tracker.services import journal
 from tracker.services.actors import Actor
 from tracker.services.answering import Answerers, answer_from, played_elsewhere
@@ -34,7 +35,7 @@ def filled_in(encounter: Encounter, command: Command) -> Command:
     fight, campaign = encounter.read_fight(), encounter.campaign
     if isinstance(command, Begin | Explore | Refresh):
         recruits = _records_of(campaign, fight.everyone)
-        return command.model_copy(update={"recruits": recruits, "settings": campaign.settings})
+        return command.model_copy(update={"recruits": recruits, "settings": settings_in(encounter)})
     if isinstance(command, SetAbsent | BringIn):
         named = (c for c in fight.awaited if c.kind != "template")
         return command.model_copy(update={"recruits": _records_of(campaign, named)})
@@ -90,7 +91,9 @@ class ActionRunner:
         else:
             # Answers are kept in the order given, for Take back.
             answers.pop(prompt.key, None)
-            answers[prompt.key] = answer_from(prompt, reply, self.roll_die, shown)
+            answers[prompt.key] = answer = answer_from(prompt, reply, self.roll_die, shown)
+            if isinstance(prompt, ChoicePrompt) and prompt.is_reaction and answer.chosen != prompt.default:
+                action = replace(action, reactions=(*action.reactions, prompt.key))
         return replace(people, action=action, elsewhere=elsewhere)
 
     def _store(self, action: Pending, result: Done[Any] | Needs | Refused) -> None:
@@ -152,4 +155,4 @@ def _without_last_answer(action: Pending) -> Pending:
     if action.last_typed is None:
         raise Rejected("Dice that the app has rolled cannot be taken back. Cancel the action instead.")
     answers = {key: answer for key, answer in action.answers.items() if key != action.last_typed}
-    return replace(action, answers=answers, rolling=())
+    return replace(action, answers=answers, rolling=(), reactions=tuple(k for k in action.reactions if k in answers))

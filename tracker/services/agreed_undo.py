@@ -18,7 +18,7 @@ def perform(encounter: Encounter, actor: Actor, request: Request) -> None:
         raise Rejected("Something else has happened since, so that did nothing.")
     if not encounter.can_agree_to_undo:
         raise Rejected(
-            "Finish the roll first." if encounter.pending else "That step was the organiser’s, or the start."
+            "Finish the roll first." if encounter.is_mid_roll else "That step was the organiser’s, or the start."
         )
     asked = encounter.undo_asked or {}
     is_open = (asked.get("entry"), asked.get("answer")) == (entry.uid, "") and asked["side"] != side

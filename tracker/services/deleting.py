@@ -123,7 +123,7 @@ def _set_aside(encounter: Encounter) -> Campaign:
         rows.all().delete()
     # An event keeps the result.
     campaign.tables.filter(encounter=encounter, tournament=None).delete()
-    campaign.tables.filter(encounter=encounter).update(encounter=None, is_typed=True)
+    campaign.tables.filter(encounter=encounter).update(encounter=None, ending="typed")
     campaign.stamp_evening()
     holder = Campaign.objects.create(game_key=campaign.game_key, settings=campaign.settings, archived=True)
     Encounter.objects.filter(pk=encounter.pk).update(campaign=holder)

@@ -94,9 +94,9 @@ def _planned(files: Sequence[File], game: Game, campaign: Campaign | None, decod
     for w in read.weapons:
         old, new = (weapon_cells(game, rulings, line) if line else None for line in (weapons.get(w.pk or 0), w))
         title = f"{w.name} ({w.profile})" if w.profile else w.name
-        found.append(_change("Weapon", title, old, new, game.presenter.describe_weapon(w.stats, rulings)))
+        found.append(_change("Weapon", title, old, new, game.presenter.describe_weapon_record(w.stats, rulings)))
     found += _extras_changed(held.extras, read.extras)
-    read = _with_room_for_squads(read, campaign)
+    read = _with_room_for_squads(read, game, campaign)
     return Preview(replace(read, warnings=[*held.warnings, *read.warnings]), found)
 
 
@@ -109,16 +109,24 @@ def _extras_changed(held: Sequence[Extra], read: Sequence[Extra]) -> Iterator[Ch
         yield _change(EXTRA_NAMES[each.kind], each.name, before.get((each.kind, each.name)), each.model_dump(), words)
 
 
-def _with_room_for_squads(read: Roster, campaign: Campaign | None) -> Roster:
+def _with_room_for_squads(read: Roster, game: Game, campaign: Campaign | None) -> Roster:
     """Says what becomes of each roster. Its models are imported even if it cannot be a squad."""
     names = set(campaign.squads.filter(player=None).values_list("name", flat=True)) if campaign else set()
     kept, notes = [], list(read.notes)
     for squad in read.squads:
+        points = game.squads.cost_fields[0] if game.squads else ""
+        unpriced = {each.name for each in read.characters if getattr(each.sheet, points, None) is None}
+        if secret := next((each.names[0] for each in squad.members if each.names[0] in unpriced), None):
+            notes.append(
+                f"“{squad.name}” does not become a squad, which phones could read, since “{secret}” has no cost."
+            )
+            continue
         if len(squad.members) > limits.SQUAD_MODELS or len(names | {squad.name}) > limits.SQUADS:
             most = f"the club holds {limits.SQUADS}, of {limits.SQUAD_MODELS} models at most"
             notes.append(f"“{squad.name}” does not become a squad, since {most}.")
             continue
-        notes.append(f"The roster {'replaces' if squad.name in names else 'becomes'} the club’s squad “{squad.name}”.")
+        verb = "replaces" if squad.name in names else "becomes"
+        notes.append(f"The roster {verb} the club’s squad “{squad.name}”, which phones in the lobby can read.")
         names.add(squad.name)
         kept.append(squad)
     return replace(read, squads=kept, notes=notes)

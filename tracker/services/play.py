@@ -114,7 +114,8 @@ def _dispatch(runner: ActionRunner, request: Request) -> None:
             agreed_undo.perform(encounter, actor, request)
         case "undo":
             only_own = (
-                "You can undo only your own last step, and only if the app rolled no dice in it and it showed no foe."
+                "You can undo only your own last step, and only if the app rolled no dice in it, nobody reacted to it, "
+                "and it showed no foe."
             )
             actor.require(encounter.undoing, fight, only_own)
             journal.undo(encounter, request.entry)
@@ -144,6 +145,7 @@ def _command(runner: ActionRunner, request: Request) -> None:
     command = _parse(encounter, request)
     if actor.seat:
         forget_dropped(actor.seat)
+        results.require_fair(encounter, command)
     if viewer.needs_approval and not isinstance(command, RollInitiative):
         approvals.propose(runner, request, command)
     else:

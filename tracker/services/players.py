@@ -17,6 +17,7 @@ def named(campaign: Campaign, name: str) -> Player | None:
 
 
 def find_or_add(campaign: Campaign, name: str) -> Player:
+    name = " ".join(name.split())
     with writing(campaign.pk, announce=False):
         if player := named(campaign, name):
             return player

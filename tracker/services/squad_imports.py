@@ -71,11 +71,12 @@ def squad_of(campaign: Campaign, line: SquadLine, stock: Stock, weapons: list[Of
 def import_squad(campaign: Campaign, player: Player | None, file: File) -> tuple[Squad, list[str]]:
     """It changes none of the campaign's records. Returns the squad, and warnings."""
     try:
-        lines = rows_in([file], columns_of(campaign.game), campaign.read_settings()).squads
+        found = rows_in([file], columns_of(campaign.game), campaign.read_settings())
     except BadFile as error:
         raise Rejected(str(error)) from error
-    if len(lines) != 1:
-        raise Rejected(f"{file[0]} is not one roster from BattleScribe or New Recruit.")
+    if len(lines := found.squads) != 1:
+        problem = f"{file[0]} is not one roster from BattleScribe or New Recruit, with its models’ profiles."
+        raise Rejected(" ".join([problem, *found.warnings[:2]]))
     with writing(campaign.pk, announce=False):
         listed, lacking = squad_of(campaign, lines[0], *on_offer(campaign, everything=player is None))
         left_out = f"The club has no cost for {', '.join(map(quoted, lacking[:12]))}."

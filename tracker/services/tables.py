@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 
@@ -30,8 +30,9 @@ SIDES = SIDE_IDS[:2]
 
 
 def free_numbers(campaign: Campaign) -> Iterator[int]:
-    """A table keeps its number while its players are still looking at the result."""
+    """A table keeps its number while its players are still looking at the result, or its round is on."""
     lately = Q(is_closed=False, encounter__played__gt=timezone.now() - results.GRACE)
+    lately |= Q(tournament__is_finished=False, round=F("tournament__round"), created__gt=timezone.now() - NIGHT)
     taken = set(campaign.tables.filter(Q(is_over=False) | lately).values_list("number", flat=True))
     return (number for number in count(1) if number not in taken)
 
@@ -59,6 +60,7 @@ def stand_up(player: Player) -> None:
     results.close(tables_of(player))
     waiting = list(tables_of(player).filter(SETTING_UP, tournament=None).values_list("pk", flat=True))
     player.places.filter(table__in=waiting).delete()
+    Place.objects.filter(table__in=waiting).update(ready_for="")
     GameTable.objects.filter(pk__in=waiting, places=None).delete()
 
 
@@ -209,7 +211,7 @@ def _start(table: GameTable, both: list[Readiness]) -> None:
         _require_fit(each)
     squads = {place.player.name: place.squad for place in places if place.squad}
     fight, commands = line_up(campaign, table.read_terms(), squads)
-    name = " v ".join(Truncator(name).chars(limits.NAME_LENGTH // 2 - 2) for name in squads)
+    name = " v ".join(Truncator(name).chars(limits.NAME_LENGTH // 2 - 2) for name in squads)[: limits.NAME_LENGTH]
     table.encounter = encounter = encounters.open_with(campaign, fight, name=name, table_number=table.number)
     table.save()
     for command in (*commands, Begin()):

@@ -75,7 +75,7 @@ def drop(stale: Tournament, player: Player) -> None:
             event.entrants.filter(player=player).delete()
         event.entrants.filter(player=player).update(has_dropped=True)
         for table in own.filter(SETTING_UP):
-            table.is_over = table.is_typed = True
+            table.is_over, table.ending = True, "forfeit"
             results.record(table, {}, table.places.exclude(player=player).get().side)
 
 
@@ -127,24 +127,20 @@ def _seat(event: Tournament, pairs: Iterable[Sequence[Player]], numbers: Iterato
         tables.make_table(event.campaign, number, event.terms, pair, tournament=event, round=event.round, **bye)
 
 
-def _require_unplayed(affected: Iterable[GameTable]) -> None:
-    for table in affected:
-        if table.number and not table.is_setting_up:
-            raise Rejected(
-                f"Table {table.number} {'has a result' if table.is_over else 'has begun its match'} already."
-            )
-
-
 def pair_by_hand(stale: Tournament, round: int, players: Sequence[Player]) -> list[str]:
-    """Two players meet, or one has the bye. Whoever they leave behind meet each other. Returns warnings."""
+    """Two players meet, or one has the bye. Whoever they leave behind meet each other, or the bye. Returns warnings."""
     with _running(stale, round) as event:
         if not event.round or event.entrants.filter(player__in=players, has_dropped=False).count() < len(players):
             raise Rejected("Pick two different players who are in this round.")
         is_displaced = Q(places__player__in=players) | (Q(number=0) if len(players) == 1 else Q())
         affected = list(event.tables.filter(is_displaced, round=event.round).distinct().order_by("number"))
-        _require_unplayed(affected)
+        results.require_unplayed(affected)
         still_in = Player.objects.filter(entries__tournament=event, entries__has_dropped=False)
         left = [each for each in still_in.filter(places__table__in=affected) if each not in players]
+        others = event.tables.filter(round=event.round).exclude(pk__in=[table.pk for table in affected])
+        if len(left) % 2 and players[1:] and (bye := others.filter(number=0, places__player__in=still_in).first()):
+            affected.append(bye)
+            left.append(bye.places.get().player)
         pairs = [pair for pair in (players, left[:2], left[2:]) if pair]
         numbers = [table.number for table in affected if table.number]
         event.tables.filter(pk__in=[table.pk for table in affected]).delete()
@@ -160,7 +156,7 @@ def pair_by_hand(stale: Tournament, round: int, players: Sequence[Player]) -> li
 
 def take_back_round(stale: Tournament, round: int) -> None:
     with _running(stale, round) as event:
-        _require_unplayed(latest := event.tables.filter(round=event.round))
+        results.require_unplayed(latest := event.tables.filter(round=event.round))
         latest.delete()
         event.round, event.clock_ends = max(event.round - 1, 0), None
         event.save()

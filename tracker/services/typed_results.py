@@ -1,42 +1,42 @@
-"""The organiser's word on a table's result."""
+"""The organiser's word on a table's result. One that has a match keeps it there, so that every screen says the same."""
 
 from collections.abc import Mapping
 
-from tracker.engine.commands.flow import End
 from tracker.models import Encounter, GameTable
 from tracker.models.records import new_id
+from tracker.models.stock import squad_rules
 from tracker.services import play, results
 from tracker.services.tables import SIDES
 from tracker.services.writing import Rejected, writing
 
 
-def type_result(stale: GameTable, scores: Mapping[str, int], winner: str) -> None:
+def type_result(stale: GameTable, scores: Mapping[str, int], winner: str, *, only_if_unplayed: bool = False) -> None:
     """For a match that was played on paper, or to correct one. One that is still being played ends."""
     with writing(stale.campaign_id):
         table = GameTable.objects.filter(pk=stale.pk).first()
         if table is None or table.places.count() < len(SIDES):
             raise Rejected("That table has no two players, so it has no result to give.")
-        table.is_over = table.is_typed = True
-        results.record(table, scores, winner)
-        results.close(GameTable.objects.filter(pk=table.pk))
-        if table.encounter and table.encounter.is_live:
+        if only_if_unplayed:
+            results.require_unplayed([table])
+        if table.encounter and table.encounter.phase != "preparing":
             Encounter.objects.filter(pk=table.encounter.pk).update(pending=None)
-            play.run(table.encounter, End(), new_id())
+            play.run(table.encounter, squad_rules(table.campaign).typed_result(scores, winner), new_id())
+        else:
+            table.is_over, table.ending = True, "typed"
+            results.record(table, scores, winner)
+        results.close(GameTable.objects.filter(pk=table.pk))
 
 
 def clear_result(stale: GameTable) -> None:
     """Goes back to the match's own result or, with no match, to setting one up."""
     with writing(stale.campaign_id):
-        table = GameTable.objects.filter(pk=stale.pk, is_typed=True).first()
+        table = GameTable.objects.filter(pk=stale.pk, ending__in=("typed", "forfeit")).first()
         if table is None:
             return
-        if table.encounter:
-            results.take_from_match(table, table.encounter)
-            return
-        if table.tournament and (table.tournament.is_finished or table.round < table.tournament.round):
-            raise Rejected("That round is over. Type the right result in place of this one.")
-        if not table.tournament:
+        if table.encounter and table.encounter.phase == "ended":
+            play.run(table.encounter, squad_rules(table.campaign).typed_result(None), new_id())
+        elif table.encounter or table.tournament:
+            results.reopen(table)
+            results.record(table, {}, "")
+        else:
             table.delete()
-            return
-        table.is_over = table.is_typed = table.is_closed = False
-        results.record(table, {}, "")

@@ -94,6 +94,13 @@ def test_snap_shot_is_offered_only_when_it_can_be_used(lacking):
     assert isinstance(table.prompt(assault() if lacking == "move" else CHARGE), DicePrompt)
 
 
+def test_a_die_that_goes_on_surviving_a_snap_shot_is_not_there_for_the_assault():
+    table = ambush()
+    table.deal("a", "+1 Die")
+    table.do(assault(how="advance", attack_dice=1, by_player=True), ["gun"], 1, ["1"], 1, 0)
+    assert [each.count for each in table.asked[-2:]] == [4, 5]
+
+
 def test_declining_a_reaction_costs_nothing():
     table = ambush()
     table.do(CHARGE, ["no"], 0)

@@ -155,6 +155,10 @@ class Presenter(ABC, Generic[F, C]):
     def describe_sheet(self, sheet: Any, settings: Any) -> str:
         return _listed(sheet)
 
+    def describe_weapon_record(self, stats: Any, settings: Any) -> str:
+        """With whatever matters only between fights, such as its cost."""
+        return self.describe_weapon(stats, settings)
+
     def describe_weapon(self, stats: Any, settings: Any) -> str:
         return _listed(stats)
 

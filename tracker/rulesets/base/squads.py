@@ -17,6 +17,8 @@ from tracker.rulesets.base.parsing import squashed
 
 Points = Annotated[int, Field(ge=0, le=limits.POINTS)]
 ExtraKind = Literal["item", "order", "upgrade"]
+# How a table came by its result, if not by being played out.
+Ending = Literal["", "conceded", "typed", "forfeit"]
 EXTRA_NAMES: dict[ExtraKind, str] = {"item": "Item", "order": "Special Order", "upgrade": "Team upgrade"}
 
 
@@ -90,6 +92,11 @@ class Offer:
     @property
     def title(self) -> str:
         return " + ".join(self.weapons)
+
+    @property
+    def unit(self) -> str:
+        """The same for a model with one of its loadouts, and for a catalogue's “Model (Weapon)”."""
+        return squashed(self.name if self.name.endswith(")") else " ".join([self.name, *self.weapons[:1]]))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,3 +190,14 @@ class SquadRules(ABC):
 
     @abstractmethod
     def concession(self, side: str) -> Command: ...
+
+    @abstractmethod
+    def typed_result(self, scores: Mapping[str, int] | None, winner: str = "") -> Command:
+        """It ends the fight. With no scores, the fight's own result stands again."""
+
+    @abstractmethod
+    def ending(self, fight: Any) -> Ending: ...
+
+    @abstractmethod
+    def needs_a_referee(self, fight: Any, command: Command) -> str | None:
+        """Why a player may not give a command at a table, where nobody is watching over the result."""

@@ -21,7 +21,7 @@ from tracker.rulesets.flashpoint.rules.opposed_rolls import uses_left
 from tracker.rulesets.flashpoint.rules.plan import Plan
 from tracker.rulesets.flashpoint.rules.scenarios import DEFAULT_SCENARIO
 from tracker.rulesets.flashpoint.rules.scoring import winner
-from tracker.rulesets.flashpoint.rules.sheets import Keyword, Settings, Sheet, WeaponStats, amount
+from tracker.rulesets.flashpoint.rules.sheets import Keyword, Settings, Sheet, WeaponStats, amount, has
 from tracker.rulesets.flashpoint.rules.shooting import Shoot
 from tracker.rulesets.flashpoint.rules.state import Arm, Match, MatchPlay, Model
 from tracker.rulesets.flashpoint.screen.attacks import plan_summary
@@ -114,6 +114,9 @@ class FlashpointAnalyst(Analyst[Match, Model]):
 
     def is_ranged(self, stats: WeaponStats) -> bool:
         return stats.range is not None
+
+    def is_one_use(self, stats: WeaponStats) -> bool:
+        return has(stats.keywords, "One-Use")
 
     def arsenal(self, attacker: Model) -> tuple[Arm, ...]:
         return *attacker.weapons, UNARMED

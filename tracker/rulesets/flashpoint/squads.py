@@ -7,15 +7,16 @@ from tracker.engine.commands.roster import Add, Arrival
 from tracker.engine.copying import replace
 from tracker.engine.prompts import Option
 from tracker.engine.state import CharacterSnapshot, WeaponSnapshot
-from tracker.rulesets.base.squads import Fielded, Member, Offer, Reckoning, SquadList, SquadRules, Stock, Terms
+from tracker.rulesets.base.squads import Ending, Fielded, Member, Offer, Reckoning, SquadList, SquadRules, Stock, Terms
 from tracker.rulesets.flashpoint.content.costs import LAUNCH_EXTRAS
 from tracker.rulesets.flashpoint.content.library import ENERGY_DAGGER
-from tracker.rulesets.flashpoint.content.squad_limits import CASUAL_PLACES, broken_limits, is_grenade, places_of
+from tracker.rulesets.flashpoint.content.squad_limits import CASUAL_PLACES, broken_limits, most_of, places_of
 from tracker.rulesets.flashpoint.rules.keywords import ITEMS, item_named
 from tracker.rulesets.flashpoint.rules.mustering import Equip
 from tracker.rulesets.flashpoint.rules.scenarios import DEFAULT_SCENARIO, SCENARIOS, Scenario
-from tracker.rulesets.flashpoint.rules.scoring import Concede, SetScenario
+from tracker.rulesets.flashpoint.rules.scoring import Concede, Score, SetScenario, TypeResult
 from tracker.rulesets.flashpoint.rules.sheets import SHEET, WEAPON, Settings, Sheet
+from tracker.rulesets.flashpoint.rules.state import Match, TypedResult
 from tracker.rulesets.flashpoint.screen.cards import BY_HAND, effect_of
 from tracker.rulesets.flashpoint.screen.match import brief
 
@@ -59,8 +60,7 @@ class FlashpointSquads(SquadRules):
 
     def weapon(self, profiles: Sequence[WeaponSnapshot]) -> Offer:
         stats = min((WEAPON.load(each.stats) for each in profiles), key=lambda each: each.points is None)
-        usual = 0 if is_grenade(stats) else 1
-        return Offer(name=profiles[0].name, points=stats.points, most=usual if stats.most is None else stats.most)
+        return Offer(name=profiles[0].name, points=stats.points, most=most_of(stats))
 
     def effect(self, name: str) -> str:
         rule = ITEMS.get(item_named(name))
@@ -136,3 +136,16 @@ class FlashpointSquads(SquadRules):
 
     def concession(self, side: str) -> Command:
         return Concede(side=side)
+
+    def typed_result(self, scores: Mapping[str, int] | None, winner: str = "") -> Command:
+        return TypeResult(result=None if scores is None else TypedResult(scores=dict(scores), winner=winner))
+
+    def ending(self, fight: Match) -> Ending:
+        if fight.typed:
+            return "typed"
+        return "conceded" if fight.conceded else ""
+
+    def needs_a_referee(self, fight: Match, command: Command) -> str | None:
+        if isinstance(command, Score) and not (fight.scenario.objective and command.points == 1):
+            return "At a table, players score objectives one at a time. The organiser can correct a score."
+        return None

@@ -17,7 +17,7 @@ from tracker.rulesets.base.parsing import read_whole
 from tracker.rulesets.base.squads import EXTRA_NAMES, Extra, Offer, Terms
 from tracker.web.forms.base import PartForm, WholeField, name_field, side_by_side
 
-DRAW = "draw"
+DRAW, ASK = "draw", "ask"
 
 
 def whole(label: str, most: int, **options: Any) -> WholeField:
@@ -99,8 +99,15 @@ class ResultForm(PartForm):
             self.fields[place.side] = whole(f"{place.player}’s score", 999)
         winners = [("", "The higher score"), *((place.side, place.player.name) for place in places), (DRAW, "A draw")]
         by_score = self._by_score({place.side: place.score for place in places})
-        self.initial["winner"] = (table.winner or DRAW) if table.is_over and table.winner != by_score else ""
-        self.fields["winner"] = forms.ChoiceField(choices=winners, required=False)
+        # Where the scores did not decide it, neither keeping that winner nor dropping them is safe to assume.
+        asking = [(ASK, "Pick…")] if table.is_over and table.winner != by_score else []
+        self.initial["winner"] = ASK if asking else ""
+        self.fields["winner"] = forms.ChoiceField(choices=[*asking, *winners], required=False)
+
+    def clean_winner(self) -> str:
+        if self.cleaned_data["winner"] == ASK:
+            raise forms.ValidationError("The scores did not decide this match. Say who wins it now.")
+        return str(self.cleaned_data["winner"])
 
     def layout(self) -> list[Any]:
         return [side_by_side(*self.fields, wide=True)]

@@ -13,6 +13,7 @@ from tracker.engine import limits
 from tracker.live.hub import hub
 from tracker.models import Campaign, Character, Seat
 from tracker.models.sheets import is_theirs_to_change
+from tracker.queries.club import tonights
 from tracker.queries.record_faces import RecordFaces
 from tracker.queries.seats import Opening, claimable_characters, holding, openings, taken
 from tracker.queries.table import Table
@@ -117,6 +118,7 @@ def _choose_seat(request: HttpRequest, campaign: Campaign, making: str) -> HttpR
         held=held,
         may_make=may_make,
         has_lobby=campaign.has_lobby,
+        tables=[line for line in tonights(table) if line.state == "playing"] if campaign.has_lobby else [],
         has_a_fight=bool(table.live),
         playing=holding(campaign, held) if held else "",
     )

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
 from tracker.models import GameTable, Player, Seat
-from tracker.models.club import squads_for
+from tracker.models.club import SETTING_UP, squads_for
 from tracker.models.stock import readiness, squad_rules
 from tracker.queries import chronicle
 from tracker.queries.club import events_of, lines_of, own_tables, tonights
@@ -34,7 +34,12 @@ def page(request: HttpRequest, pk: int, for_seat: bool = False) -> HttpResponse:
 
     def open_table() -> str:
         both = [player] if player else [picked(request, side, campaign.players.all()) for side in tables.SIDES]
-        return visitor.url("game-table", tables.open_table(campaign, both).pk)
+        opened = tables.open_table(campaign, both)
+        for other in campaign.tables.filter(SETTING_UP, places__player__in=both).exclude(pk=opened.pk).distinct():
+            messages.warning(
+                request, f"Table {other.number} is still waiting, for round {other.round} of {other.tournament}."
+            )
+        return visitor.url("game-table", opened.pk)
 
     if request.method == "POST":
         return carried_out(request, {"open": open_table} | ({"leave": lambda: tables.leave(player)} if player else {}))
@@ -44,11 +49,12 @@ def page(request: HttpRequest, pk: int, for_seat: bool = False) -> HttpResponse:
         past = campaign.tournaments.exclude(pk__in=[each.pk for each in events_of(table)])[:PAGE_SIZE]
         return club_page(request, visitor, "tables", **context, past=past, players=campaign.players.all())
     assert player is not None
-    own = [line for line in own_tables(table, visitor.seat) if line.state != "over"]
+    theirs = {line.pk: line for line in own_tables(table, visitor.seat)}
+    own = [line for line in theirs.values() if line.state != "over"]
     context |= {
         "own": own,
-        "tables": [line for line in tonights(table) if line.pk not in {each.pk for each in own}],
-        "is_busy": any(line.state != "bye" for line in own),
+        "tables": [line for line in tonights(table) if line.pk not in theirs],
+        "is_busy": any(line.state == "playing" or not line.event_id for line in own),
         "has_squad": squads_for(player).exists(),
         "entered": set(player.entries.filter(has_dropped=False).values_list("tournament", flat=True)),
         "record": next((row for row in chronicle.standings(campaign) if row.get("player") == player.pk), None),
@@ -73,7 +79,7 @@ def table_page(request: HttpRequest, pk: int, table_id: int, for_seat: bool = Fa
     is_joining = request.POST.get("do") == "join"
     if table is None or (player and not (is_joining or table.places.filter(player=player).exists())):
         # The organiser may have paired them afresh while the page was open.
-        if request.method == "POST":
+        if request.method == "POST" or not player:
             messages.error(request, tables.GONE)
         return go(request, lobby)
     result = ResultForm(request.POST if "winner" in request.POST and not player else None, table=table)
@@ -104,6 +110,7 @@ def _shown(request: HttpRequest, visitor: Visitor, table: GameTable) -> dict[str
         ],
         "own": next((each for each in both if each.place.player == visitor.player), None),
         "terms": TermsForm(None, campaign=campaign, terms=terms),
+        "may_clear": table.ending in ("typed", "forfeit") and bool(table.encounter_id or table.is_of_the_present_round),
         "may_set_terms": not (visitor.player and table.tournament_id),
         "brief": squad_rules(campaign).brief(terms),
         "display": display,

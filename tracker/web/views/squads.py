@@ -9,7 +9,6 @@ from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.text import Truncator
 
 from tracker.engine import limits
 from tracker.engine.state import SIDE_IDS, CharacterSnapshot
@@ -53,7 +52,8 @@ def new(request: HttpRequest, pk: int, for_seat: bool = False) -> HttpResponse:
     visitor = access.visitor(request, pk, for_seat=for_seat)
     campaign, player, upload = visitor.campaign, visitor.player, request.FILES.get("roster")
     limit = squad_rules(campaign).usual_limits[0] if campaign.extras else 0
-    name = Truncator(f"{player or 'Club'}{'’s' if player else ''} squad").chars(limits.NAME_LENGTH)
+    held = campaign.squads.filter(player=player).count()
+    name = f"{f'{player}’s' if player else 'Club'} squad{f' {held + 1}' if held else ''}"[-limits.NAME_LENGTH :]
     form, owner = (
         SquadForm(posted(request), campaign=campaign, name=name, limit=limit),
         OwnerForm(posted(request), campaign=campaign),
@@ -207,11 +207,8 @@ def _weapons(visitor: Visitor, fielded: Fielded) -> list[Pick]:
     }
 
     def detail(name: str) -> str:
-        unpriced = dict.fromkeys(squad_rules(campaign).cost_fields[:1])
-        profiles = (
-            each.stats.model_copy(update=unpriced) for each in game.rules.load_weapons(stock.weapons.get(name, ()))
-        )
-        return "; ".join(game.presenter.describe_weapon(stats, campaign.read_settings()) for stats in profiles)
+        profiles = game.rules.load_weapons(stock.weapons.get(name, ()))
+        return "; ".join(game.presenter.describe_weapon(each.stats, campaign.read_settings()) for each in profiles)
 
     return [Pick(name, costs[name], name in held, detail(name)) for name in sorted(costs, key=str.casefold)]
 

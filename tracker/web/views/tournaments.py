@@ -13,11 +13,11 @@ from tracker.models import Tournament
 from tracker.models.stock import squad_rules
 from tracker.queries.club import RoundClock, TableLine, by_number, event_standings, lines_of
 from tracker.rulesets.base.squads import TERMS, Terms
-from tracker.services import players, tournaments
+from tracker.services import players, tournaments, typed_results
 from tracker.services.writing import Rejected, writing
 from tracker.web import access
 from tracker.web.access import Visitor
-from tracker.web.forms.club import PlayerNameForm, TermsForm, TournamentForm
+from tracker.web.forms.club import PlayerNameForm, ResultForm, TermsForm, TournamentForm
 from tracker.web.views.club import Doings, carried_out, club_page, go, number_in, picked, stamp_for
 from tracker.web.views.shared import download, posted, saved
 
@@ -71,9 +71,9 @@ def page(request: HttpRequest, pk: int, event_id: int, for_seat: bool = False) -
         standings=standings,
         is_entered=player is not None and player.pk in in_it,
         awaited=sum(line.state not in ("over", "bye") for line in present),
-        is_unplayed=all(line.state in ("setting-up", "bye") for line in present),
+        is_unplayed=all(line.is_unplayed for line in present),
         unpaired=[name for key, name in in_it.items() if key not in seated] if rounds else [],
-        movable=sorted((name, key) for key, name in in_it.items() if key not in seated or not seated[key].has_scores),
+        movable=sorted((name, key) for key, name in in_it.items() if key not in seated or seated[key].is_unplayed),
         others=[] if player else campaign.players.exclude(pk__in=in_it),
     )
 
@@ -95,6 +95,15 @@ def _for_the_organiser(request: HttpRequest, visitor: Visitor, event: Tournament
         ):
             messages.warning(request, warning)
 
+    def type_result() -> None:
+        table = event.tables.filter(pk=number_in(request, "table")).first()
+        if table is None:
+            raise Rejected(tournaments.MOVED_ON)
+        form = ResultForm(request.POST, table=table)
+        if not form.is_valid():
+            raise Rejected(next(f"{field.label}: {field.errors[0]}" for field in form if field.errors))
+        typed_results.type_result(table, *form.result(), only_if_unplayed=True)
+
     def delete() -> str:
         tournaments.delete(event)
         return visitor.url("lobby")
@@ -104,6 +113,7 @@ def _for_the_organiser(request: HttpRequest, visitor: Visitor, event: Tournament
         "drop": lambda: tournaments.drop(event, picked(request, "player", campaign.players.all())),
         "pair": partial(tournaments.pair_next_round, event, round),
         "by-hand": pair_by_hand,
+        "result": type_result,
         "take-back": partial(tournaments.take_back_round, event, round),
         "finish": partial(tournaments.finish, event, round),
         "reopen": partial(tournaments.reopen, event),
@@ -139,9 +149,7 @@ def _results(lines: list[TableLine]) -> Iterator[list[object]]:
         is_over = line.state == "over"
         cells = [cell for each in line.places for cell in (each.name, each.squad, each.score if is_over else "")]
         winner = next((each.name for each in line.places if each.has_won), "")
-        source = (
-            "bye" if line.state == "bye" else "no result yet" if not is_over else "typed" if line.is_typed else "match"
-        )
+        source = {"bye": "bye", "over": line.ending or "match"}.get(line.state, "no result yet")
         yield [line.round, line.number or "", line.scenario, *cells, *[""] * (6 - len(cells)), winner, source]
 
 

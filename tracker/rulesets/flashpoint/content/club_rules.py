@@ -34,6 +34,7 @@ SPECIAL_ORDERS = Chapter(
         Clause(
             "ruling", "A reaction is offered only when its side has the order and the die. Declining is the default."
         ),
+        Clause("ruling", "Once a reaction is taken up, the player whose action it answers cannot cancel that action."),
         Clause("ruling", "The model that is assaulted takes the Snap Shot, and may Blaze Away."),
         Clause(
             "ruling",
@@ -81,7 +82,8 @@ EVENTS = Chapter(
         ),
         Clause(
             "ruling",
-            "In a round robin everyone meets once. Whoever is left over has a bye the first time, and after that sits out.",
+            "In a round robin everyone meets once. Whoever is left over has a bye the first time, and after that sits out. "
+            "Once all have met, anyone who has had fewer byes than another is given the difference.",
         ),
         Clause("ruling", "A late entry starts with no points. Dropping out before a match has begun loses it, 0 to 0."),
     ),

@@ -19,6 +19,7 @@ from tracker.rulesets.flashpoint.content.parsing import (
     read_speed,
     read_value,
 )
+from tracker.rulesets.flashpoint.content.squad_limits import most_of
 from tracker.rulesets.flashpoint.rules.keywords import by_hand
 from tracker.rulesets.flashpoint.rules.sheets import (
     MOST_KEYWORDS,
@@ -93,13 +94,16 @@ class FlashpointColumns(Columns):
         old = stored or WeaponStats()
         if not row.cells.get("ap", stored is not None):
             row.warn("nothing is given for AP, so 0 is used.")
-        return WeaponStats(
+        stats = WeaponStats(
             range=row.require("range", read_range, old.range, is_new=stored is None),
             ap=row.read("ap", lambda text: read_value(text or "0"), old.ap),
             keywords=_keywords(row, old.keywords),
             points=row.read("points", read_points, old.points),
             most=row.read("most", read_points, old.most),
         )
+        # A limit that it has by the rules already is no change.
+        as_it_was = stats.model_copy(update={"most": old.most})
+        return as_it_was if stored and stats.most == most_of(as_it_was) else stats
 
     def missing_weapon(
         self, settings: Settings, in_library: dict[str, WeaponStats]

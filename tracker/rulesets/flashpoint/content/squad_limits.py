@@ -20,6 +20,12 @@ def is_grenade(stats: WeaponStats) -> bool:
     return has(stats.keywords, "Grenade") and has(stats.keywords, "One-Use")
 
 
+def most_of(stats: WeaponStats) -> int:
+    """How many of a weapon a squad may buy. 0 is no limit."""
+    usual = 0 if is_grenade(stats) else 1
+    return usual if stats.most is None else stats.most
+
+
 def places_of(member: Fielded) -> int:
     """A Legend fills two."""
     return 2 if member.loadout.most == 1 or member.model.name in LEGENDS else 1
@@ -40,9 +46,11 @@ def broken_limits(squad: Reckoning, stock: Stock) -> Iterator[str]:
     for card, name in ((ORDERS[each.name], each.name) for each in squad.orders if each.name in ORDERS):
         if not any(card.is_for(member.model.name) for member in squad.members):
             yield f"{name} is for {card.whom}, and the squad has none."
-    taken = Counter(offer for member in squad.members for offer in (member.loadout, *member.bought))
-    for offer, number in taken.items():
-        name = f"{offer.name} with {offer.weapons[0]}" if offer.weapons and offer.most > 1 else offer.name
+    offers = [offer for member in squad.members for offer in (member.loadout, *member.bought)]
+    taken = Counter(offer.unit for offer in offers)
+    for offer in {offer.unit: offer for offer in offers}.values():
+        number, is_plain = taken[offer.unit], offer.most <= 1 or offer.name.endswith(")") or not offer.weapons
+        name = offer.name if is_plain else f"{offer.name} with {offer.weapons[0]}"
         if 0 < offer.most < number:
             yield f"At most {offer.most} × {name}, and it has {number}."
         if offer.points is None and not is_casual:

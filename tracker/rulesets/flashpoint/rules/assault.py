@@ -143,14 +143,18 @@ class Assault(Action):
             actor = replace(actor, cube=label_for(play, target))
         actor = wield(play, exert(play, replace(actor, last_target=target.id, just_moved=False)), weapon)
         owed = assault_owed(play.fight, actor.id) if self.how == "owed" else None
+        before = play.fight
         if self._moves_in(owed) and not snap_shot(play, actor, play.get(target.id)):
             if owed:
                 settle(play, owed)
             return
         actor, target = play.get(actor.id), play.get(target.id)
-        spend_command_dice(play, actor, target, self.attack_dice, self.defence_dice)
+        # A die that was meant for the Assault may have gone on surviving the Snap Shot.
+        left = MOST_EXTRA_DICE if play.fight is before else play.fight.team(actor.side).unspent("+1 Die")
+        declared = self.model_copy(update={"attack_dice": min(self.attack_dice, left)})
+        spend_command_dice(play, actor, target, declared.attack_dice, self.defence_dice)
 
-        plan = self.plan(play.fight, actor, target, weapon)
+        plan = declared.plan(play.fight, actor, target, weapon)
         if owed:
             settle(play, owed)
         if target.pinned:

@@ -62,7 +62,7 @@ class FlashpointRules(Ruleset[Match, Model]):
         movement.Advance, movement.Sprint, movement.FreeAdvance, movement.Crouch, movement.StandUp, movement.Respawn,
         dice.EnterCommandDice, dice.RerollDie, dice.KeepDie, dice.MarkDie, dice.SpecialOrder, dice.SecondModel, dice.GoFirst,
         gear.TakeItem, gear.DropItem, gear.Auxiliary, gear.Heal, gear.RaiseBarrier, gear.PlaceMarker, gear.RemoveMarker,
-        scoring.Score, scoring.SetScenario, scoring.Concede, carrying.Carry, carrying.SayWhere,
+        scoring.Score, scoring.SetScenario, scoring.Concede, scoring.TypeResult, carrying.Carry, carrying.SayWhere,
         orders.GiveOrder, dice.RollExtraDie, mustering.Equip, mustering.SetTeamHas, mustering.NameVip, *GADGETS.values(),
         overrides.SetHealth, overrides.SetShields, overrides.SetState, overrides.SetLevel, overrides.DealWound,
     )  # fmt: skip

@@ -10,7 +10,7 @@ from tracker.engine.copying import replace
 from tracker.engine.state import Name, Phase
 from tracker.engine.story import Span, signed
 from tracker.rulesets.flashpoint.rules.scenarios import SCENARIOS, Scenario
-from tracker.rulesets.flashpoint.rules.state import Match, MatchPlay, Model
+from tracker.rulesets.flashpoint.rules.state import Match, MatchPlay, Model, TypedResult
 
 
 def playing_sides(match: Match) -> list[str]:
@@ -33,7 +33,7 @@ def _wiped_out(match: Match) -> bool:
 def is_decided(match: Match) -> bool:
     target = match.scenario.target
     return (
-        bool(match.conceded)
+        bool(match.conceded or match.typed)
         or _wiped_out(match)
         or any(0 < target <= match.team(side).score for side in playing_sides(match))
     )
@@ -41,6 +41,8 @@ def is_decided(match: Match) -> bool:
 
 def winner(match: Match) -> str:
     """Empty for a draw."""
+    if match.typed:
+        return match.typed.winner
     sides = _survivors(match) if _wiped_out(match) else playing_sides(match)
     sides = [side for side in sides if side != match.conceded]
     best = max((match.team(side).score for side in sides), default=0)
@@ -55,11 +57,13 @@ def verdict(match: Match) -> str:
 def outcome(match: Match) -> tuple[str, dict[str, int]]:
     """The verdict with its grounds, and the score of every side that has played."""
     played = {*playing_sides(match), *(model.side for model in match.departed if not model.hidden)}
-    scores = {side.id: match.team(side.id).score for side in match.sides if side.id in played}
+    scores = {side.id: match.score(side.id) for side in match.sides if side.id in played}
     beaten = [match.side_name(side) for side in scores if side not in _survivors(match)] if _wiped_out(match) else []
     grounds = [f"{name} has no model left" for name in beaten]
     if match.conceded:
         grounds.append(f"{match.side_name(match.conceded)} conceded")
+    if match.typed:
+        grounds = ["the organiser typed the result"]
     if any(scores.values()) or match.scenario.kills != "nothing" or match.scenario.objective:
         grounds.append(", ".join(f"{match.side_name(side)} {score}" for side, score in scores.items()))
     return f"{verdict(match)}: {'. '.join(grounds)}" if grounds else verdict(match), scores
@@ -74,7 +78,7 @@ def award(play: MatchPlay, side: str, points: int, reason: str) -> None:
 
 def is_still_counted(match: Match) -> bool:
     """Whether objectives can be scored, in a match that is over."""
-    return bool(match.scenario.objective) and not match.conceded
+    return bool(match.scenario.objective) and not (match.conceded or match.typed)
 
 
 def _put_back(play: MatchPlay, models: list[Model]) -> None:
@@ -115,8 +119,11 @@ class Score(Command):
             play.refuse("That side is not in this match.")
         if play.fight.team(self.side).score + self.points < 0:
             play.refuse("A score cannot go below 0.")
+        if play.fight.typed:
+            play.refuse("The result has been typed. Correct it on the table’s page, in the lobby.")
         if play.by_player and play.fight.phase == "ended" and not is_still_counted(play.fight):
             play.refuse("The match is over, and has no objectives left to score.")
+        play.label = f"{play.fight.side_name(self.side)}’s {signed(self.points)} to the score"
         award(
             play,
             self.side,
@@ -127,6 +134,20 @@ class Score(Command):
             _put_back(play, [model for model in play.combatants if model.side == self.side])
         if play.fight.phase == "ended":
             play.say("verdict", Span(f"{verdict(play.fight)}.", "strong"))
+
+
+class TypeResult(Command):
+    """With no `result`, the match's own stands again."""
+
+    internal: ClassVar[bool] = True
+    phases: ClassVar[tuple[Phase, ...]] = ("running", "ended")
+    kind: Literal["type-result"] = "type-result"
+    result: TypedResult | None = None
+
+    def run(self, play: MatchPlay) -> None:
+        play.fight = replace(play.fight, typed=self.result)
+        play.label = "typing the result" if self.result else "taking the typed result back"
+        play.say("verdict", Span(f"{outcome(play.fight)[0]}.", "strong"))
 
 
 class SetScenario(Command):

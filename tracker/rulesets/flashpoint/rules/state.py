@@ -161,6 +161,13 @@ class Owed:
 
 
 @dataclass(frozen=True, kw_only=True)
+class TypedResult:
+    scores: Public[dict[str, int]]
+    # Empty for a draw.
+    winner: Public[str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Match(Fight[Model]):
     settings: Public[Settings]
     combatants: Public[tuple[Model, ...]] = ()
@@ -174,6 +181,8 @@ class Match(Fight[Model]):
     # This round's start was bought or passed on, so it is not for the table to change.
     start_settled: Public[bool] = False
     conceded: Public[str] = ""
+    # The organiser's word, which stands in place of how it was played.
+    typed: Public[TypedResult | None] = None
 
     def among_those_present(self) -> Self:
         ids = {model.id for model in self.combatants}
@@ -186,6 +195,9 @@ class Match(Fight[Model]):
 
     def team(self, side: str) -> Team:
         return self.teams.get(side, Team())
+
+    def score(self, side: str) -> int:
+        return self.typed.scores.get(side, 0) if self.typed else self.team(side).score
 
     def with_team(self, side: str, team: Team) -> "Match":
         return replace(self, teams={**self.teams, side: team})

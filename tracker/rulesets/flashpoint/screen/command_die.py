@@ -31,7 +31,9 @@ def compose_die(fight: Match, draft: FlashpointDraft) -> Composer | None:
     def button(label: str, command: dice.SideCommand) -> Button:
         return Button(label=label, request=request_for(command), why_not=command.objection(fight))
 
-    parts: list[Part] = [Span(f"{fight.side_name(side)}: {die.face}", "strong")]
+    parts: list[Part] = [
+        Span(f"{fight.side_name(side)}: {'Extra d8, spent as a ' if die.bought else ''}{die.face}", "strong")
+    ]
     if die.face == "+1 Model" and not die.spent:
         parts += [
             button("Activate a second model", dice.SecondModel(side=side)),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tracker.controls.draft import drafting
 from tracker.controls.parts import Button, Chip, Field, Menu, Part, Term, request_for
 from tracker.engine.copying import replace
-from tracker.engine.permissions import may
+from tracker.engine.permissions import ActFor, may
 from tracker.engine.prompts import Option
 from tracker.engine.story import Span
 from tracker.engine.visibility import Viewer
@@ -13,17 +13,18 @@ from tracker.rulesets.flashpoint.rules.carrying import Carry, SayWhere, dropped
 from tracker.rulesets.flashpoint.rules.command_dice import RollExtraDie
 from tracker.rulesets.flashpoint.rules.gadgets import GADGETS, Grapple
 from tracker.rulesets.flashpoint.rules.mustering import NameVip, SetTeamHas
-from tracker.rulesets.flashpoint.rules.orders import ORDERS, open_orders
+from tracker.rulesets.flashpoint.rules.orders import ORDERS, REINFORCEMENTS, open_orders
 from tracker.rulesets.flashpoint.rules.state import Match, Model
 from tracker.rulesets.flashpoint.rules.upgrades import EVERY_ROUND, EXTRA_D8, ONE_ROUND, UPGRADES
 from tracker.rulesets.flashpoint.screen.cards import BY_HAND, effect_of
 from tracker.rulesets.flashpoint.screen.draft import FlashpointDraft
 
 
-def order_buttons(match: Match, side: str) -> list[Button]:
+def order_buttons(match: Match, side: str, only: str = "") -> list[Button]:
     return [
         Button(label=f"{order.order}: {model.badge}", request=request_for(order))
         for order, model in open_orders(match, side)
+        if only in ("", order.order)
     ]
 
 
@@ -78,6 +79,9 @@ def team_parts(match: Match, side: str, viewer: Viewer) -> list[Part]:
         roll = RollExtraDie(side=side)
         if name == ONE_ROUND and may(viewer, roll, match) and not roll.objection(match):
             parts.append(Button(label="Roll the extra die", request=request_for(roll)))
+        elif name == REINFORCEMENTS and may(viewer, ActFor(side), match) and (due := order_buttons(match, side, name)):
+            # It is for a dead model, so no activation offers it.
+            parts += due
         else:
             parts.append(Term(name, effect_of(name) or BY_HAND))
     return parts

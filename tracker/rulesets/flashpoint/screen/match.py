@@ -74,11 +74,9 @@ def side_fields(match: Match, side: str, viewer: Viewer) -> tuple[Field, ...]:
     ]
     dice += [Tag(f"{team.dice_owed} to enter", "warn")] if team.dice_owed else []
     extras: list[Part] = []
-    is_counted = match.phase == "running" or viewer.gm or is_still_counted(match)
+    is_counted = match.phase == "running" or (viewer.gm and not match.typed) or is_still_counted(match)
     if scenario.objective and is_counted and may(viewer, ActFor(side), match):
-        extras.append(
-            Button(label=f"+1 {scenario.objective}", request=request_for(Score(side=side, points=1)), repeats=True)
-        )
+        extras.append(Button(label=f"+1 {scenario.objective}", request=request_for(Score(side=side, points=1))))
     if scenario.respawns is not None:
         extras.append(Tag(f"{count(max(0, scenario.respawns - team.respawns_used), 'respawn')} left"))
     more = {f"{name} objectives": extras, f"{name} orders": team_parts(match, side, viewer)}
@@ -90,7 +88,7 @@ def marker_name(marker: Marker) -> str:
 
 
 def controls(match: Match, draft: FlashpointDraft) -> tuple[Field, ...]:
-    return *_scenario_fields(match), *_score_fields(match), _marker_field(match, draft), *team_choices(match)
+    return *_scenario_fields(match), *_score_fields(match), *team_choices(match), _marker_field(match, draft)
 
 
 def _scenario_fields(match: Match) -> tuple[Field, ...]:

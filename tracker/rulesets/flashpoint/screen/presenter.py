@@ -144,13 +144,13 @@ class FlashpointPresenter(Presenter[Match, Model]):
         return match.situation(fight, viewer)
 
     def scores(self, fight: Match) -> dict[str, int]:
-        return {side: fight.team(side).score for side in playing_sides(fight)}
+        return {side: fight.score(side) for side in playing_sides(fight)}
 
     def brief(self, fight: Match) -> str:
         return match.brief(fight.scenario)
 
     def verdict(self, fight: Match) -> str:
-        return verdict(fight)
+        return verdict(fight) + (" by concession" if fight.conceded and not fight.typed else "")
 
     def gauge(self, combatant: Model) -> Gauge:
         left, full = combatant.health_left, combatant.sheet.health
@@ -212,6 +212,9 @@ class FlashpointPresenter(Presenter[Match, Model]):
         )
 
     def describe_weapon(self, stats: WeaponStats, settings: Settings) -> str:
+        return _weapon_line(stats)
+
+    def describe_weapon_record(self, stats: WeaponStats, settings: Settings) -> str:
         return " · ".join([_weapon_line(stats), *_cost(stats.points)])
 
 
