@@ -17,6 +17,7 @@ from tracker.queries.at_table import topics_for
 from tracker.queries.table import Table
 from tracker.rulesets.flashpoint.rules.assault import Assault
 from tracker.rulesets.flashpoint.rules.command_dice import EnterCommandDice
+from tracker.rulesets.flashpoint.rules.overrides import SetHealth
 from tracker.rulesets.flashpoint.rules.scoring import Concede, Score
 from tracker.rulesets.flashpoint.rules.shooting import Shoot
 from tracker.services import play, squads, typed_results, writing
@@ -397,3 +398,15 @@ def test_each_phone_has_its_own_side_first_and_others_can_watch(flashpoint, ana,
     display = reverse("table", args=[flashpoint.table_token(1)])
     assert display in cy.read("lobby").html
     assert display in client.get(reverse("join", args=[flashpoint.player_token])).text
+
+
+def test_a_model_that_dies_in_its_own_turn_leaves_no_sheet_over_the_question(gm, ana, bo):
+    table = begin(ana, bo, scenario="oddball")
+    own = table.encounter.read_fight().combatants[0]
+    ana.tap("Other action")
+    ana.tap("Take the ball")
+    ana.tap("Crouch")
+    assert "sheet-up" in ana.panel.html
+    GmScreen(gm, table.encounter).do(SetHealth(who=own.id, left=0))
+    ana.exchange()
+    assert ("Where did it go?" in ana.panel.text, "sheet-up" in ana.panel.html) == (True, False)

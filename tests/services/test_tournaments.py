@@ -194,3 +194,14 @@ def test_the_display_leaves_out_another_events_results(flashpoint, client):
     pair(event_of(flashpoint, ["New", "Newer"]))
     text = Markup(client.get(reverse("table", args=[flashpoint.display_token])).text).text
     assert ("Newer" in text, "Old" in text) == (True, False)
+
+
+def test_the_final_standings_stay_on_the_display_until_a_new_table_opens(flashpoint, client):
+    early, late, event = Member(flashpoint, "Ana"), Member(flashpoint, "Bo"), event_of(flashpoint, "AB")
+    early.press("lobby", do="open")
+    finish(pair(event))
+    tournaments.finish(event, 1)
+    display = reverse("table", args=[flashpoint.display_token])
+    assert "Final standings" in client.get(display).text
+    late.press("lobby", do="open")
+    assert "Final standings" not in client.get(display).text

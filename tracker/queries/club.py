@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import datetime
 from itertools import groupby
 from typing import Any, Literal
 
@@ -53,7 +53,7 @@ class TableLine:
     match_round: int
     ending: str
     is_unplayed: bool
-    day: date
+    created: datetime
     # The token of its display.
     display: str
     is_closed: bool
@@ -121,7 +121,7 @@ def _line(campaign: Campaign, table: GameTable, places: list[Place]) -> TableLin
         match_round=table.match_round,
         ending=table.ending,
         is_unplayed=table.is_unplayed,
-        day=timezone.localdate(table.created),
+        created=table.created,
         display=campaign.table_token(table.number),
         is_closed=table.is_closed,
         encounter_id=table.encounter_id,

@@ -24,7 +24,8 @@ def club_board(table: Table) -> ClubBoard | None:
     if shown and shown.is_live and not (event and event.moved > shown.began()):
         return None
     lines = tuple(tonights(table))
-    if event is None or (event.is_finished and any(line.state != "over" for line in lines)):
+    is_past = event and event.is_finished and any(line.state != "over" and line.created > event.moved for line in lines)
+    if event is None or is_past:
         return ClubBoard(title=table.campaign.name, stage="Tonight’s tables", tables=lines) if lines else None
 
     def is_shown(line: TableLine) -> bool:

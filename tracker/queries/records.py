@@ -101,7 +101,7 @@ def listed_weapons(campaign: Campaign, weapons: Iterable[WeaponProfile]) -> list
     def listed(weapon: WeaponProfile) -> Listed:
         try:
             stats = campaign.game.rules.weapon_format.load(weapon.stats)
-            return Listed(weapon, campaign.game.presenter.describe_weapon_record(stats, campaign.read_settings()))
+            return Listed(weapon, campaign.game.presenter.describe_weapon(stats, campaign.read_settings()))
         except Unreadable as error:
             return Listed(weapon, str(error), readable=False)
 

@@ -94,7 +94,7 @@ def _planned(files: Sequence[File], game: Game, campaign: Campaign | None, decod
     for w in read.weapons:
         old, new = (weapon_cells(game, rulings, line) if line else None for line in (weapons.get(w.pk or 0), w))
         title = f"{w.name} ({w.profile})" if w.profile else w.name
-        found.append(_change("Weapon", title, old, new, game.presenter.describe_weapon_record(w.stats, rulings)))
+        found.append(_change("Weapon", title, old, new, game.presenter.describe_imported_weapon(w.stats, rulings)))
     found += _extras_changed(held.extras, read.extras)
     read = _with_room_for_squads(read, game, campaign)
     return Preview(replace(read, warnings=[*held.warnings, *read.warnings]), found)

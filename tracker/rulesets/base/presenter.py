@@ -155,7 +155,7 @@ class Presenter(ABC, Generic[F, C]):
     def describe_sheet(self, sheet: Any, settings: Any) -> str:
         return _listed(sheet)
 
-    def describe_weapon_record(self, stats: Any, settings: Any) -> str:
+    def describe_imported_weapon(self, stats: Any, settings: Any) -> str:
         """With whatever matters only between fights, such as its cost."""
         return self.describe_weapon(stats, settings)
 

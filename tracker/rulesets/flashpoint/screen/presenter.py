@@ -214,7 +214,7 @@ class FlashpointPresenter(Presenter[Match, Model]):
     def describe_weapon(self, stats: WeaponStats, settings: Settings) -> str:
         return _weapon_line(stats)
 
-    def describe_weapon_record(self, stats: WeaponStats, settings: Settings) -> str:
+    def describe_imported_weapon(self, stats: WeaponStats, settings: Settings) -> str:
         return " · ".join([_weapon_line(stats), *_cost(stats.points)])
 
 
