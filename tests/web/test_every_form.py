@@ -118,9 +118,7 @@ FORMS = {
         {"do": "open", "a": lambda w: w.ana.player.pk, "b": lambda w: w.bo.pk}, having="Open a table", of="match"
     ),
     "seat-lobby": Does({"name": "Di"}, by="phone", of="match"),
-    "game-table": Edits(
-        {"a": "5", "b": "0"}, rival={"a": "6"}, other={"winner": "draw"}, having="Save the result", of="match"
-    ),
+    "game-table": Edits({"a": "5"}, rival={"a": "6"}, other={"b": "1"}, having="Save the result", of="match"),
     "seat-game-table": Does({"own_dice": "1"}, having='name="own_dice"', by="member", of="match"),
     "costs": Edits({POINTS: "9"}, rival={POINTS: "8"}, other={f"most_{NEEDLER}": "3"}, having="Points", of="match"),
     "players": Does({"name": "Di"}, of="match"),

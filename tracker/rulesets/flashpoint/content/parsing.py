@@ -5,7 +5,16 @@ import re
 from tracker.engine import limits
 from tracker.rulesets.base.parsing import plain_figures, quoted, read_whole, squashed
 from tracker.rulesets.flashpoint.rules.keywords import KEYWORDS
-from tracker.rulesets.flashpoint.rules.sheets import MOST_KEYWORDS, MOST_LOADOUTS, MOST_VALUE, Keyword, Loadout, has
+from tracker.rulesets.flashpoint.rules.sheets import (
+    MOST_KEYWORDS,
+    MOST_LOADOUTS,
+    MOST_VALUE,
+    REMINDER_LENGTH,
+    Keyword,
+    Loadout,
+    Reminder,
+    has,
+)
 
 NUMBERED = tuple(name for name, rule in KEYWORDS.items() if rule.numbered)
 
@@ -62,6 +71,21 @@ def _read_keyword(item: str) -> Keyword:
     if number is not None and number > MOST_VALUE:
         raise ValueError(f"The number in “{item}” can be {MOST_VALUE} at most.")
     return Keyword(name=name, n=number)
+
+
+def read_reminders(text: str) -> tuple[Reminder, ...]:
+    reminders = []
+    for line in filter(str.strip, text.splitlines()):
+        keyword, _, words = (" ".join(part.split()) for part in line.partition(":"))
+        if not (keyword and words):
+            raise ValueError(f"{quoted(line.strip())} needs a keyword, a colon, and what it does.")
+        if len(keyword) > limits.NAME_LENGTH or len(words) > REMINDER_LENGTH:
+            most = f"A keyword has {limits.NAME_LENGTH} characters at most, and its reminder {REMINDER_LENGTH}."
+            raise ValueError(f"{quoted(line.strip())} is too long. {most}")
+        if _squashed(keyword) in _KNOWN:
+            raise ValueError(f"Roundkeeper applies {_KNOWN[_squashed(keyword)]} itself, so it takes no reminder.")
+        reminders.append(Reminder(keyword=keyword, text=words))
+    return tuple(reminders)
 
 
 def read_number_to_roll(text: str) -> int:

@@ -142,7 +142,10 @@ KEYWORD_RULINGS = (
     Clause("ruling", "A Support Weapon’s carrier makes no Assault, and throws no One-Use Grenade."),
     Clause("ruling", "A model with Energy Shield Barrier puts it on its cube for free, once in a life."),
     Clause("ruling", "A Medic heals once in an activation, and not itself."),
-    Clause("ruling", "A keyword that the app does not know is kept, and shown as “apply by hand”."),
+    Clause(
+        "ruling",
+        "A keyword that the app does not know is kept, and shown as “apply by hand”, with any reminder from the settings.",
+    ),
 )
 SCENARIO_CLAUSES = (
     *(
@@ -195,6 +198,7 @@ def rulebook(settings: Settings) -> Rulebook:
         if settings.errata
         else "These are the launch rules.",
     )
+    reminders = (Clause("house", f"{each.keyword}, applied by hand: {each.text}") for each in settings.reminders)
     grades = Clause("ruling", "A model that is made up on the spot has one of these cards. None is in the game.")
     return Rulebook(
         preface=(
@@ -209,7 +213,7 @@ def rulebook(settings: Settings) -> Rulebook:
             ACTIVATIONS,
             ASSAULT,
             EXPLOSIONS,
-            Chapter("Keywords", (edition, *_described(KEYWORDS, settings), *KEYWORD_RULINGS)),
+            Chapter("Keywords", (edition, *_described(KEYWORDS, settings), *KEYWORD_RULINGS, *reminders)),
             Chapter("Items", (*items, *_described(ITEMS, settings), *GADGET_CLAUSES, drop)),
             SPECIAL_ORDERS,
             Chapter("Scenarios", SCENARIO_CLAUSES),

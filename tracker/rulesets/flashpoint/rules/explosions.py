@@ -25,7 +25,7 @@ from tracker.rulesets.flashpoint.rules.damage import Punch, lose_shields, unshie
 from tracker.rulesets.flashpoint.rules.dice import Pool, roll_test
 from tracker.rulesets.flashpoint.rules.forced_moves import force, roll_scatter
 from tracker.rulesets.flashpoint.rules.free_actions import draw_assault
-from tracker.rulesets.flashpoint.rules.keywords import abilities_of, apply_keywords, by_hand, handling_of
+from tracker.rulesets.flashpoint.rules.keywords import abilities_of, apply_keywords, handling_of, with_reminders
 from tracker.rulesets.flashpoint.rules.odds import Forecast, success_chances
 from tracker.rulesets.flashpoint.rules.opposed_rolls import by_hand_note, drain, wield
 from tracker.rulesets.flashpoint.rules.plan import Plan
@@ -223,7 +223,7 @@ def _explode(play: MatchPlay, actor: Model, weapon: Arm, caught: list[Model], no
                 actor, " throws at a cube" if handling_of(play.fight, weapon).uses == 1 else " fires at a cube"
             ),
             rolls=rolls_for(play, viewer, keys),
-            notes=(weapon.title, note, *by_hand_note(by_hand(weapon.stats.keywords))),
+            notes=(weapon.title, note, *by_hand_note(with_reminders(play.fight, weapon.stats.keywords))),
             outcomes=outcomes or (Outcome((Span("Nobody is caught"),)),),
         )
 

@@ -7,14 +7,26 @@ from pydantic import Field
 
 from tracker.engine.documents import Format, Frozen
 from tracker.engine.state import Name
+from tracker.rulesets.base.parsing import squashed
 from tracker.rulesets.base.squads import Points
 
 MOST_VALUE = 20
 MOST_KEYWORDS = 24
 MOST_LOADOUTS = 12
+REMINDER_LENGTH = 200
 
 Value = Annotated[int, Field(ge=0, le=MOST_VALUE)]
 NumberToRoll = Annotated[int, Field(ge=2, le=8)]
+
+
+class Reminder(Frozen):
+    """The table's own words for a keyword that the app does not know."""
+
+    keyword: Name
+    text: str = Field(min_length=1, max_length=REMINDER_LENGTH)
+
+    def __str__(self) -> str:
+        return f"{self.keyword}: {self.text}"
 
 
 class Settings(Frozen):
@@ -22,6 +34,12 @@ class Settings(Frozen):
     rolled_initiative: bool = False
     # The table enters Command Dice and the roll-off, which the app otherwise rolls unasked.
     enter_dice: bool = False
+    reminders: tuple[Reminder, ...] = ()
+
+    def reminder_for(self, keyword: str) -> str:
+        """One for “Dazzle” is for “Dazzle (2)” too."""
+        texts = {squashed(each.keyword): each.text for each in self.reminders}
+        return texts.get(squashed(keyword)) or texts.get(squashed(keyword.partition("(")[0]), "")
 
 
 class Keyword(Frozen):

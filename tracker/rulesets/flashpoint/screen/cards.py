@@ -33,7 +33,7 @@ def _term(match: Match, keyword: Keyword) -> Term:
     if rule is None and keyword.name in GADGETS:
         return Term(keyword.name, effect_of(keyword.name))
     if rule is None:
-        return Term(f"{keyword} – apply by hand", BY_HAND)
+        return Term(f"{keyword} – apply by hand", match.settings.reminder_for(keyword.name) or BY_HAND)
     text = " ".join(((match.settings.errata and rule.errata_text) or rule.__doc__ or "").split())
     return Term(str(keyword), text if keyword.n is None else re.sub(r"\bn\b", str(keyword.n), text))
 

@@ -12,7 +12,7 @@ from tracker.engine.copying import replace
 from tracker.engine.story import Span, count, percent
 from tracker.rulesets.flashpoint.rules.cubes import cube_of
 from tracker.rulesets.flashpoint.rules.explosions import ShootCube
-from tracker.rulesets.flashpoint.rules.keywords import by_hand, handling_of
+from tracker.rulesets.flashpoint.rules.keywords import handling_of, with_reminders
 from tracker.rulesets.flashpoint.rules.state import Arm, Match, Model
 from tracker.rulesets.flashpoint.screen.attacks import gun_parts, level_menu
 from tracker.rulesets.flashpoint.screen.draft import FlashpointDraft
@@ -98,7 +98,7 @@ def lay_out_explosion(
         odds=forecasts.get(shown),
         command=shot if ready else None,
         targets=tuple(model.id for model in caught),
-        by_hand=tuple(by_hand(gun.stats.keywords)),
+        by_hand=tuple(with_reminders(fight, gun.stats.keywords)),
         measure=count(here.range_to(shot.cube), "cube") if here and shot.cube else "",
         space=shot.to,
     )

@@ -13,6 +13,7 @@ from tracker.rulesets.flashpoint.content.parsing import (
     read_number_to_roll,
     read_points,
     read_range,
+    read_reminders,
     read_speed,
     read_value,
 )
@@ -51,9 +52,16 @@ class SettingsForm(DocumentForm[Settings]):
     rolled_initiative = forms.BooleanField(
         label="Roll initiative (2d6 + Initiative) instead of alternating", required=False
     )
+    reminders = ReadField(
+        read_reminders,
+        label="Reminders for keywords that Roundkeeper does not know",
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="One a line, such as “Dazzle: the target loses 1 die”. Players can read them.",
+    )
 
     def prepare(self) -> None:
-        self.initial = dict(self.stored)
+        self.initial = dict(self.stored) | {"reminders": "\n".join(map(str, self.stored.reminders))}
 
     def layout(self) -> list[Any]:
         return [Fieldset("Our rulings", *self.fields)]

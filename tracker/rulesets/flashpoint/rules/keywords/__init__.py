@@ -60,6 +60,12 @@ def by_hand(keywords: Iterable[Keyword]) -> list[str]:
     return [str(keyword) for keyword in keywords if keyword.name not in KEYWORDS]
 
 
+def with_reminders(match: Match, keywords: Iterable[Keyword]) -> list[str]:
+    """Those that are applied by hand."""
+    reminded = ((name, match.settings.reminder_for(name).rstrip(".")) for name in by_hand(keywords))
+    return [f"{name} ({text})" if text else name for name, text in reminded]
+
+
 def abilities_of(match: Match, model: Model) -> Abilities:
     can = Abilities(advance=model.sheet.advance, sprint=model.sheet.sprint)
     carried = _rules(match, (keyword for weapon in model.weapons for keyword in weapon.stats.keywords))
@@ -87,5 +93,5 @@ def apply_keywords(match: Match, plan: Plan, attacking: tuple[Keyword, ...]) -> 
     for rule in _rules(match, target.sheet.keywords, target.items):
         rule.attacked(plan)
     plan.pinnable = abilities_of(match, target).pinnable
-    plan.by_hand = list(dict.fromkeys(by_hand(attacking + target.sheet.keywords)))
+    plan.by_hand = list(dict.fromkeys(with_reminders(match, attacking + target.sheet.keywords)))
     return plan
