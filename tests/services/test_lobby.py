@@ -308,10 +308,11 @@ def test_the_organiser_sees_every_table_starts_one_and_types_a_result(gm, flashp
     assert reverse("fight", args=[ana.table.encounter_id]) in page.html
     gm.post(url, {"a": 2, "b": 7, "winner": ""})
     assert (ana.table.winner, ana.encounter.phase, ana.side) == ("b", "ended", "")
-    assert all(words in ana.page.text for words in ("Ana 2 : 7 Bo", "Bo wins: Ana 2, Bo 7"))
+    assert all(words in ana.page.text for words in ("Ana 2 : 7 Bo", "Bo wins, as the organiser has typed"))
     assert ("A draw" in ana.page.text, ana.encounter.summary.result) == (False, TYPED)
+    gm.post(url, {"a": 3, "b": 7, "winner": ""})
     gm.post(url, {"do": "clear"})
-    assert (ana.table.is_over, ana.table.winner) == (True, "")
+    assert (ana.table.is_playing, ana.side, bo.side) == (True, "a", "b")
 
 
 @pytest.mark.parametrize("setting", [{"foes_hide_numbers": True}, {"players_may": "propose"}])
@@ -346,6 +347,14 @@ def test_a_reaction_that_is_taken_up_cannot_be_cancelled_or_undone_alone(ana, bo
 def test_a_player_cannot_give_themselves_the_match(ana, bo, scenario, points):
     begin(ana, bo, scenario=scenario)
     assert "one at a time" in ana.attempt(Score(side="a", points=points))
+
+
+def test_a_player_cannot_score_past_the_target(ana, bo):
+    begin(ana, bo, scenario="flag", target="1")
+    assert [ana.attempt(Score(side="a", points=1)) for _ in range(2)] == [
+        None,
+        "That side has reached the target already.",
+    ]
 
 
 def test_a_concession_in_the_middle_of_a_roll_can_be_undone_by_agreement(ana, bo):

@@ -180,13 +180,14 @@ def test_a_forfeit_says_so_can_be_paired_afresh_and_is_corrected_only_with_a_win
 
 
 def test_a_result_on_paper_is_typed_in_its_row_and_never_over_another(gm, flashpoint):
-    event = event_of(flashpoint, "AB")
+    ana, event = Member(flashpoint, "A"), event_of(flashpoint, "AB")
     (table,) = pair(event)
     form = {"do": "result", "table": table.pk, "b": "3"}
     url = reverse("event", args=[flashpoint.pk, event.pk])
     assert "’s score: " in said(gm.post(url, form | {"a": "x"}))
     assert [said(gm.post(url, form | {"a": a})) for a in (8, 1)] == ["", "Table 1 has a result already."]
     assert [place.score for place in table.places.all()] == [8, 3]
+    assert f"Round 1: {table.places.first().player} wins" in pushed_by(ana.client, ana.address("news"))
 
 
 def test_the_display_leaves_out_another_events_results(flashpoint, client):

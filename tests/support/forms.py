@@ -7,8 +7,8 @@ from tests.support.markup import Markup, form_values
 
 
 class OpenForm:
-    def __init__(self, client, html, url):
-        self.client, self.text, self.url = client, html, url
+    def __init__(self, client, html, url, having=""):
+        self.client, self.text, self.url, self.having = client, html, url, having
         areas = re.findall(r'(?s)<textarea[^>]* name="([^"]+)"[^>]*>\n?(.*?)</textarea>', html)
         self.values = form_values(self) | {name: unescape(text).replace("\n", "\r\n") for name, text in areas}
 
@@ -23,7 +23,7 @@ class OpenForm:
             form, *inside = Markup(html).elements
             targets = [form.get("action", response.request["PATH_INFO"]), *(each.get("formaction") for each in inside)]
             if form.get("method") == "post" and url in targets and having in html:
-                return cls(client, html, url)
+                return cls(client, html, url, having)
         raise AssertionError(f"No form here posts to {url}: {Markup(response.text).text}")
 
     def send(self, **changes):
@@ -33,6 +33,6 @@ class OpenForm:
         """The form that comes back."""
         response = self.send(**changes)
         assert response.status_code == 200
-        again = OpenForm.within(self.client, response, self.url)
+        again = OpenForm.within(self.client, response, self.url, self.having)
         again.words = Markup(response.text).text
         return again

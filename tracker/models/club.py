@@ -98,10 +98,11 @@ class Tournament(models.Model):
         return meetings
 
     def standings(self) -> list[Standing]:
-        meetings = self.meetings()
-        if self.pairing == self.Pairing.ROUND_ROBIN:
-            meetings += byes_owed(self.playing(), meetings)
-        return rank(list(self.entrants.values_list("player", flat=True)), meetings)
+        return rank(list(self.entrants.values_list("player", flat=True)), self.meetings() + self.byes_given())
+
+    def byes_given(self) -> list[Meeting]:
+        """They are in no round."""
+        return byes_owed(self.playing(), self.meetings()) if self.pairing == self.Pairing.ROUND_ROBIN else []
 
     def playing(self) -> list[int]:
         return list(self.entrants.filter(has_dropped=False).values_list("player", flat=True))

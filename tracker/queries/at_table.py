@@ -107,11 +107,10 @@ def calls(table: Table, seat: Seat) -> Iterator[Notice]:
             )
         elif line.state == "playing" and (line.encounter_id != seat.following_id or not seat.side):
             yield Notice(text=f"Your match at table {line.number} is on.", look="called", choices=(go,))
-        elif line.ending == "forfeit" and line is last:
-            yield Notice(text=f"Round {line.round}: {line.status}.", alert=f"result:{line.result}")
-        elif line.ending == "typed" and line is last:
-            text = "The organiser has entered the result."
-            yield Notice(text=text, detail=f"{line.result}.", alert=f"result:{line.result}")
+        elif line.ending and line.event_id and not (line.encounter_id or line.is_closed):
+            text = f"Round {line.round}: {line.status if line.ending == 'forfeit' else line.result}."
+            standings = Choice("Standings", "seat-event", (table.campaign_id, line.event_id))
+            yield Notice(text=text, detail=f"{line.event}.", alert=f"result:{line.result}", choices=(standings,))
 
 
 def _to_the_lobby(table: Table, line: TableLine, opponent: PlaceLine, last: TableLine | None, go: Choice) -> Notice:

@@ -52,6 +52,8 @@ def reopen(table: GameTable) -> None:
             f"This match cannot go on, since table {other.number} has taken its place or one of its players."
         )
     table.is_over, table.is_closed, table.ending = False, False, ""
+    for place in table.places.all() if table.encounter_id else ():
+        Seat.objects.filter(player=place.player_id).update(following=table.encounter_id, side=place.side)
 
 
 def require_unplayed(tables: Iterable[GameTable]) -> None:

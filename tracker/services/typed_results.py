@@ -6,6 +6,7 @@ from tracker.models import Encounter, GameTable
 from tracker.models.records import new_id
 from tracker.models.stock import squad_rules
 from tracker.services import play, results
+from tracker.services.requests import Request
 from tracker.services.tables import SIDES
 from tracker.services.writing import Rejected, writing
 
@@ -19,24 +20,31 @@ def type_result(stale: GameTable, scores: Mapping[str, int], winner: str, *, onl
         if only_if_unplayed:
             results.require_unplayed([table])
         if table.encounter and table.encounter.phase != "preparing":
-            Encounter.objects.filter(pk=table.encounter.pk).update(pending=None)
             play.run(table.encounter, squad_rules(table.campaign).typed_result(scores, winner), new_id())
         else:
             table.is_over, table.ending = True, "typed"
             results.record(table, scores, winner)
-        results.close(GameTable.objects.filter(pk=table.pk))
+        # An event's table with no match stays open until its round is over, so that its phones are told.
+        if table.encounter or not table.tournament:
+            results.close(GameTable.objects.filter(pk=table.pk))
 
 
 def clear_result(stale: GameTable) -> None:
-    """Goes back to the match's own result or, with no match, to setting one up."""
+    """Goes back to the match as it stood or, with no match, to setting one up."""
     with writing(stale.campaign_id):
         table = GameTable.objects.filter(pk=stale.pk, ending__in=("typed", "forfeit")).first()
         if table is None:
             return
         if table.encounter and table.encounter.phase == "ended":
-            play.run(table.encounter, squad_rules(table.campaign).typed_result(None), new_id())
+            _undo_typing(table.encounter)
         elif table.encounter or table.tournament:
             results.reopen(table)
             results.record(table, {}, "")
         else:
             table.delete()
+
+
+def _undo_typing(encounter: Encounter) -> None:
+    while squad_rules(encounter.campaign).ending(encounter.read_fight()) == "typed":
+        play.perform(encounter, Request(id=new_id(), do="undo", entry=encounter.latest.uid))
+        encounter = Encounter.objects.get(pk=encounter.pk)

@@ -192,8 +192,8 @@ class SquadRules(ABC):
     def concession(self, side: str) -> Command: ...
 
     @abstractmethod
-    def typed_result(self, scores: Mapping[str, int] | None, winner: str = "") -> Command:
-        """It ends the fight. With no scores, the fight's own result stands again."""
+    def typed_result(self, scores: Mapping[str, int], winner: str) -> Command:
+        """It ends the fight."""
 
     @abstractmethod
     def ending(self, fight: Any) -> Ending: ...

@@ -137,8 +137,8 @@ class FlashpointSquads(SquadRules):
     def concession(self, side: str) -> Command:
         return Concede(side=side)
 
-    def typed_result(self, scores: Mapping[str, int] | None, winner: str = "") -> Command:
-        return TypeResult(result=None if scores is None else TypedResult(scores=dict(scores), winner=winner))
+    def typed_result(self, scores: Mapping[str, int], winner: str) -> Command:
+        return TypeResult(result=TypedResult(scores=dict(scores), winner=winner))
 
     def ending(self, fight: Match) -> Ending:
         if fight.typed:
@@ -146,6 +146,10 @@ class FlashpointSquads(SquadRules):
         return "conceded" if fight.conceded else ""
 
     def needs_a_referee(self, fight: Match, command: Command) -> str | None:
-        if isinstance(command, Score) and not (fight.scenario.objective and command.points == 1):
+        if not isinstance(command, Score):
+            return None
+        if 0 < fight.scenario.target <= fight.score(command.side):
+            return "That side has reached the target already."
+        if not (fight.scenario.objective and command.points == 1):
             return "At a table, players score objectives one at a time. The organiser can correct a score."
         return None

@@ -69,6 +69,8 @@ def page(request: HttpRequest, pk: int, event_id: int, for_seat: bool = False) -
         clock=RoundClock.of(event),
         rounds=rounds,
         standings=standings,
+        given_byes=[in_it[each.players[0]] for each in event.byes_given() if each.players[0] in in_it],
+        has_paper_rows=any(line.state == "setting-up" for line in present),
         is_entered=player is not None and player.pk in in_it,
         awaited=sum(line.state not in ("over", "bye") for line in present),
         is_unplayed=all(line.is_unplayed for line in present),

@@ -137,16 +137,14 @@ class Score(Command):
 
 
 class TypeResult(Command):
-    """With no `result`, the match's own stands again."""
-
     internal: ClassVar[bool] = True
     phases: ClassVar[tuple[Phase, ...]] = ("running", "ended")
     kind: Literal["type-result"] = "type-result"
-    result: TypedResult | None = None
+    result: TypedResult
 
     def run(self, play: MatchPlay) -> None:
         play.fight = replace(play.fight, typed=self.result)
-        play.label = "typing the result" if self.result else "taking the typed result back"
+        play.label = "typing the result"
         play.say("verdict", Span(f"{outcome(play.fight)[0]}.", "strong"))
 
 

@@ -150,7 +150,9 @@ class FlashpointPresenter(Presenter[Match, Model]):
         return match.brief(fight.scenario)
 
     def verdict(self, fight: Match) -> str:
-        return verdict(fight) + (" by concession" if fight.conceded and not fight.typed else "")
+        if fight.typed:
+            return f"{verdict(fight)}, as the organiser has typed"
+        return verdict(fight) + (" by concession" if fight.conceded else "")
 
     def gauge(self, combatant: Model) -> Gauge:
         left, full = combatant.health_left, combatant.sheet.health
