@@ -121,7 +121,7 @@ class Board:
 
 def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
     game, fight = encounter.campaign.game, view.fight
-    current, rows = fight.find(fight.current), rows_of(game, view, viewer)
+    current, rows = fight.find(fight.current), rows_of(game, view, viewer, own_first=bool(encounter.table_number))
     scores = {} if fight.phase == "preparing" else game.presenter.scores(fight)
     return Board(
         scores=tuple(SideScore(id=id, name=fight.side_name(id), points=points) for id, points in scores.items()),
@@ -168,7 +168,7 @@ def _stage(game: Game, fight: AnyFight) -> str:
     return PHASE_NAMES.get(fight.phase, f"Round {fight.round}").replace("Fight", game.nouns.fight.capitalize())
 
 
-def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]:
+def rows_of(game: Game, view: FightView, viewer: Viewer, *, own_first: bool = False) -> tuple[OrderRow, ...]:
     fight = view.fight
     if not view.tokens:
         view.statuses = {c.id: status_of(game, fight, c, viewer) for c in fight.combatants}
@@ -181,7 +181,7 @@ def rows_of(game: Game, view: FightView, viewer: Viewer) -> tuple[OrderRow, ...]
     # The GM has those who wait under the order, in their groups.
     listed = [c for c in fight.combatants if not (c.waiting and viewer.gm)]
     active, passive = [c for c in listed if not c.is_passive], [c for c in listed if c.is_passive]
-    combatants = sorted(active, key=lambda c: (not viewer.owns(c.side), c.side)) if by_side else active
+    combatants = sorted(active, key=lambda c: (own_first and not viewer.owns(c.side), c.side)) if by_side else active
     headings = {c.id: "Takes no turns" for c in passive[:1]}
     for side in fight.sides if by_side else ():
         if members := [c for c in combatants if c.side == side.id]:
