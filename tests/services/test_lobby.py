@@ -135,6 +135,11 @@ def test_no_player_can_change_anothers_squad(ana, bo, flashpoint):
     assert "Pick another" in bo.at_table("squad", squad=ana.squad.pk)
 
 
+def test_another_player_cannot_read_the_squads_at_a_table(ana, bo, cy):
+    table = sit(ana, bo)
+    assert ["Spartan Brawler" in each.read("game-table", table.pk).text for each in (ana, cy)] == [True, False]
+
+
 @pytest.mark.parametrize("state", ["setting up", "playing", "over"])
 def test_no_player_can_change_anothers_table_or_result(ana, bo, cy, flashpoint, state):
     table = sit(ana, bo) if state == "setting up" else begin(ana, bo)
