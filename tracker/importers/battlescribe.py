@@ -288,7 +288,9 @@ class Reader:
             if child.get("type") in ("model", "unit") or self._of_kind("character", list(child.iter("profile")))
             if not self._is_joined_weapon(child)
         ]
-        cost = cost_of_one(selection) or unit_cost or cost_of_one(selection)
+        cost = cost_of_one(selection)
+        if unit_cost and not cost:
+            cost = unit_cost
         for member in members:
             share = cost and cost // max(sum(map(number_of, members)), 1)
             matching = next((each for each in own if _name(each) == _name(member)), profile)

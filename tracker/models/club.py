@@ -98,11 +98,14 @@ class Tournament(models.Model):
         return meetings
 
     def standings(self) -> list[Standing]:
-        return rank(list(self.entrants.values_list("player", flat=True)), self.meetings() + self.byes_given())
+        meetings = self.meetings()
+        return rank(list(self.entrants.values_list("player", flat=True)), meetings + self.byes_given(meetings))
 
-    def byes_given(self) -> list[Meeting]:
-        """They are in no round."""
-        return byes_owed(self.playing(), self.meetings()) if self.pairing == self.Pairing.ROUND_ROBIN else []
+    def byes_given(self, meetings: list[Meeting] | None = None) -> list[Meeting]:
+        """They are in no round. Give its `meetings` where they are at hand."""
+        if self.pairing != self.Pairing.ROUND_ROBIN:
+            return []
+        return byes_owed(self.playing(), meetings or self.meetings())
 
     def playing(self) -> list[int]:
         return list(self.entrants.filter(has_dropped=False).values_list("player", flat=True))

@@ -59,11 +59,11 @@ def _stock(campaign: Campaign, characters: Iterable[Character], weapon_names: It
             names.update(name for loadout in squad_rules(campaign).loadouts(model) for name in loadout.weapons)
         except Unreadable:
             del models[pk]
-    models |= _replaced(campaign, models)
+    replaced = _replaced(campaign, models)
     weapons: dict[str, tuple[WeaponSnapshot, ...]] = {}
     for profile in campaign.weapons.filter(name__in=names, archived=False):
         weapons[profile.name] = (*weapons.get(profile.name, ()), profile.snapshot())
-    return Stock(models=models, weapons=weapons, extras=campaign.read_extras())
+    return Stock(models=models | replaced, weapons=weapons, extras=campaign.read_extras(), replaced=frozenset(replaced))
 
 
 def stock_for(campaign: Campaign, squads: Iterable[SquadList]) -> Stock:
@@ -97,7 +97,7 @@ def on_offer(campaign: Campaign, *, everything: bool = False, names: Collection[
     for name in for_sale:
         with suppress(Unreadable):
             offers.append(squad_rules(campaign).weapon(stock.weapons[name]))
-    hidden = () if names else _replaced(campaign, stock.models)
+    hidden = () if names else stock.replaced
     return replace(stock, models={pk: each for pk, each in stock.models.items() if pk not in hidden}), offers
 
 

@@ -23,7 +23,7 @@ class AtTable:
     may_rematch: bool = False
 
 
-def _request(do: str, encounter: Encounter) -> str:
+def about_last_step(do: str, encounter: Encounter) -> str:
     return json.dumps({"do": do, "entry": encounter.latest.uid})
 
 
@@ -43,7 +43,7 @@ def at_table(table: Table, seat: Seat, encounter: Encounter) -> AtTable | None:
     return AtTable(
         line=line,
         concede=request_for(squad_rules(table.campaign).concession(seat.side)) if is_playing else "",
-        ask_undo=_request("ask-undo", encounter) if seat.side and encounter.can_agree_to_undo else "",
+        ask_undo=about_last_step("ask-undo", encounter) if seat.side and encounter.can_agree_to_undo else "",
         last_step=_last_step(encounter),
         may_rematch=line.state == "over" and not (line.event_id or line.is_closed or has_moved_on),
     )
@@ -75,8 +75,8 @@ def undo_question(seat: Seat, encounter: Encounter) -> Notice | None:
     if asked is None or asked["answer"] or asked["side"] == seat.side:
         return None
     choices = (
-        Choice("Agree", request=_request("agree-undo", encounter)),
-        Choice("It stands", request=_request("refuse-undo", encounter)),
+        Choice("Agree", request=about_last_step("agree-undo", encounter)),
+        Choice("It stands", request=about_last_step("refuse-undo", encounter)),
     )
     text = f"{encounter.read_fight().side_name(asked['side'])} asks to undo {_last_step(encounter)}."
     return Notice(text=text, alert=f"undo:{asked['entry']}:", choices=choices)

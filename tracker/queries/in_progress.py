@@ -41,7 +41,7 @@ class InProgress:
     # Whether this screen began it, and the ids of those whose answers it needs.
     is_own: bool = True
     asks: tuple[str, ...] = ()
-    asks_a_choice: bool = False
+    asks_a_reaction: bool = False
 
 
 def in_progress(encounter: Encounter, seat: Seat | None) -> InProgress | None:
@@ -88,7 +88,7 @@ def in_progress(encounter: Encounter, seat: Seat | None) -> InProgress | None:
         requests=requests,
         is_own=pending.actor == viewer.name,
         asks=tuple(prompt.owner for prompt in needs.prompts),
-        asks_a_choice=any(isinstance(prompt, ChoicePrompt) and prompt.is_reaction for prompt in needs.prompts),
+        asks_a_reaction=any(isinstance(prompt, ChoicePrompt) and prompt.is_reaction for prompt in needs.prompts),
     )
 
 

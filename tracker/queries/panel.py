@@ -1,6 +1,5 @@
 """The action panel, which is each screen's own: it depends on what that screen has drafted."""
 
-import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -19,7 +18,7 @@ from tracker.engine.visibility import GM
 from tracker.models import Encounter, Seat
 from tracker.models.conditions import present_fight
 from tracker.queries.amending import Amending, amending
-from tracker.queries.at_table import undo_question
+from tracker.queries.at_table import about_last_step, undo_question
 from tracker.queries.in_progress import InProgress, Question, in_progress
 from tracker.queries.notices import Notice
 from tracker.queries.overlay import Overlay, overlay_of
@@ -152,8 +151,8 @@ def seat_panel(
         sheet_open=bool(panel.in_progress or panel.rolls_owed or (is_wanted and not panel.overlay.request)),
         end_turn=END_TURN if may(viewer, NextTurn(), fight) else "",
         end_turn_label=f"End the {rules.nouns.fight}" if rules.is_last_turn(fight) else "End turn",
-        undo=json.dumps({"do": "undo", "entry": encounter.latest.uid}) if may_undo else "",
-        ask_undo=json.dumps({"do": "ask-undo", "entry": encounter.latest.uid}) if may_ask else "",
+        undo=about_last_step("undo", encounter) if may_undo else "",
+        ask_undo=about_last_step("ask-undo", encounter) if may_ask else "",
         undo_question=undo_question(seat, encounter),
         approval=f"{count(len(asked), 'request')} waiting" if asked else "",
         own_cards=tuple((c.id, c.called, presenter.belongings(fight, c)) for c in equipping),

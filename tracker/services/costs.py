@@ -11,15 +11,19 @@ from tracker.services import roster
 from tracker.services.writing import Rejected, writing
 
 
+def merged_extras(held: Iterable[Extra], newer: Iterable[Extra]) -> tuple[Extra, ...]:
+    merged = with_extras(held, newer)
+    if len(merged) > limits.EXTRAS:
+        raise Rejected(f"A campaign holds at most {limits.EXTRAS} items, orders and upgrades.")
+    return merged
+
+
 def set_extras(campaign: Campaign, extras: Iterable[Extra], dropped: Collection[tuple[str, str]] = ()) -> None:
     """`dropped` has kinds and names."""
     with writing(campaign.pk):
         campaign.refresh_from_db(fields=["extras"])
         kept = (each for each in campaign.read_extras() if (each.kind, each.name) not in dropped)
-        merged = with_extras(kept, extras)
-        if len(merged) > limits.EXTRAS:
-            raise Rejected(f"A campaign holds at most {limits.EXTRAS} items, orders and upgrades.")
-        campaign.extras = EXTRAS.dump(merged)
+        campaign.extras = EXTRAS.dump(merged_extras(kept, extras))
         campaign.save(update_fields=["extras"])
 
 

@@ -23,7 +23,7 @@ from tracker.models.lines import roster_of
 from tracker.models.records import new_id
 from tracker.rulesets.base.columns import BadFile
 from tracker.rulesets.base.game import Game
-from tracker.rulesets.base.squads import EXTRA_NAMES, Extra, with_extras
+from tracker.rulesets.base.squads import EXTRA_NAMES, Extra
 from tracker.services import costs, squad_imports
 from tracker.services.roster_batch import RosterBatch, state_of
 from tracker.services.writing import Rejected, reading, writing
@@ -101,8 +101,8 @@ def _planned(files: Sequence[File], game: Game, campaign: Campaign | None, decod
 
 
 def _extras_changed(held: Sequence[Extra], read: Sequence[Extra]) -> Iterator[Change]:
-    if len(with_extras(held, read)) > limits.EXTRAS:
-        raise Rejected(f"A campaign holds at most {limits.EXTRAS} items, orders and upgrades.")
+    # For its refusal.
+    costs.merged_extras(held, read)
     before = {(each.kind, each.name): each.model_dump() for each in held}
     for each in read:
         words = count(each.points, "point") + (f" · at most {each.most}" if each.most else "")
@@ -113,9 +113,9 @@ def _with_room_for_squads(read: Roster, game: Game, campaign: Campaign | None) -
     """Says what becomes of each roster. Its models are imported even if it cannot be a squad."""
     names = set(campaign.squads.filter(player=None).values_list("name", flat=True)) if campaign else set()
     kept, notes = [], list(read.notes)
+    points = game.squads.cost_fields[0] if game.squads else ""
+    unpriced = {each.name for each in read.characters if getattr(each.sheet, points, None) is None}
     for squad in read.squads:
-        points = game.squads.cost_fields[0] if game.squads else ""
-        unpriced = {each.name for each in read.characters if getattr(each.sheet, points, None) is None}
         if secret := next((each.names[0] for each in squad.members if each.names[0] in unpriced), None):
             notes.append(
                 f"“{squad.name}” does not become a squad, which phones could read, since “{secret}” has no cost."

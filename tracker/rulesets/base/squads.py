@@ -107,6 +107,8 @@ class Stock:
     # Each weapon's profiles, by its name.
     weapons: Mapping[str, tuple[WeaponSnapshot, ...]]
     extras: tuple[Extra, ...]
+    # The models that only a squad which has them already can field.
+    replaced: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -87,7 +87,8 @@ class FlashpointPresenter(Presenter[Match, Model]):
         lines = {
             "Keywords": ", ".join(f"{k} – apply by hand" if by_hand([k]) else str(k) for k in keywords),
             "Weapons": "; ".join(
-                f"{w.title}{cards.uses(fight, combatant, w)}: {_weapon_line(w.stats)}" for w in combatant.weapons
+                f"{w.title}{cards.uses(fight, combatant, w)}: {self.describe_weapon(w.stats, fight.settings)}"
+                for w in combatant.weapons
             ),
         }
         return tuple(Field(label, (Span(text),)) for label, text in lines.items() if text)
@@ -214,15 +215,11 @@ class FlashpointPresenter(Presenter[Match, Model]):
         )
 
     def describe_weapon(self, stats: WeaponStats, settings: Settings) -> str:
-        return _weapon_line(stats)
+        reach = "Close combat" if stats.range is None else f"Range {stats.range}"
+        return " · ".join([reach, f"AP {stats.ap}", *map(str, stats.keywords)])
 
     def describe_imported_weapon(self, stats: WeaponStats, settings: Settings) -> str:
-        return " · ".join([_weapon_line(stats), *_cost(stats.points)])
-
-
-def _weapon_line(stats: WeaponStats) -> str:
-    reach = "Close combat" if stats.range is None else f"Range {stats.range}"
-    return " · ".join([reach, f"AP {stats.ap}", *map(str, stats.keywords)])
+        return " · ".join([self.describe_weapon(stats, settings), *_cost(stats.points)])
 
 
 def _cost(points: int | None) -> list[str]:
