@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
-from tests.support import small_game
+from tests.support import own_games, small_game
 from tracker.rulesets import GAMES
 from tracker.services import campaigns, install, play
 from tracker.web.forms.games import FORMS
@@ -40,6 +40,12 @@ def any_game(request, brawl):
     return GAMES[request.param]
 
 
+@pytest.fixture(params=[*GAMES, "brawl", *own_games.OTHERS])
+def each_game(request, brawl):
+    """With your own game by each of several sets of rules."""
+    return own_games.OTHERS.get(request.param) or GAMES[request.param]
+
+
 @pytest.fixture
 def user(db, settings):
     # Keys start again with each test, so an earlier test's forecast would pass for this one's.
@@ -62,6 +68,11 @@ def beyond(user):
 @pytest.fixture
 def flashpoint(user):
     return campaigns.create_campaign(user, "Club", GAMES["flashpoint"], with_library=True)
+
+
+@pytest.fixture
+def custom(user):
+    return campaigns.create_campaign(user, "Marsh", GAMES["custom"], with_library=True)
 
 
 @pytest.fixture

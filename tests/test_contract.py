@@ -3,8 +3,6 @@
 from random import Random
 
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 
 from tests.support.monkey import offered, play_one
 from tests.support.screens import GmScreen, Phone
@@ -17,14 +15,13 @@ from tracker.services.actors import NOT_YOURS
 
 
 @pytest.fixture
-def game(any_game):
-    return any_game
+def game(each_game):
+    return each_game
 
 
-@settings(max_examples=3, phases=[Phase.generate])
-@given(seed=st.integers(0, 2**32))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_play_never_crashes_and_can_be_undone_and_reloaded_exactly(game, gm, user, monkeypatch, seed):
-    random = Random(seed)
+    random = Random(f"{game.starting_point().key} {seed}")
     monkeypatch.setattr(play, "roll_die", lambda sides: random.randint(1, sides))
     screen = GmScreen(gm, campaigns.create_sample(user, game))
     phone = Phone(screen.encounter.campaign)
@@ -131,5 +128,5 @@ def test_the_sample_fight_is_running_with_eight_to_ten_combatants(game, user):
 def test_every_library_character_carries_library_weapons(game):
     stocked = {weapon.name for weapon in game.library.weapons}
     for character in (*game.library.characters, *game.sample.characters):
-        assert character.weapons or not stocked
+        assert character.weapons or not stocked or game.analyst.own_weapon(character.sheet)
         assert set(character.weapons) <= stocked

@@ -24,6 +24,10 @@ from tracker.models import Note
 from tracker.rulesets import GAMES
 from tracker.rulesets.beyond.rules.attack import Attack
 from tracker.rulesets.beyond.rules.overrides import SetWound
+from tracker.rulesets.custom.rules import attack as custom_attack
+from tracker.rulesets.custom.rules import overrides
+from tracker.rulesets.custom.rules.settings import SETTINGS
+from tracker.rulesets.custom.rules.written import keys_in
 from tracker.rulesets.flashpoint.content.parsing import read_keywords
 from tracker.rulesets.flashpoint.rules.overrides import SetHealth, SetShields
 from tracker.rulesets.flashpoint.rules.shooting import Shoot
@@ -95,13 +99,45 @@ class Brawl:
         return Punch(actor=foe.id, target=hero.id, anyway=True)
 
 
+class Custom:
+    """The hero always hits, for the same damage, and the foes always miss."""
+
+    settings = {}
+
+    @staticmethod
+    def cast(campaign, variant):
+        settings = campaign.read_settings()
+        sure, hopeless = ("d4 - 900", "d4 + 900") if settings.under else ("d4 + 900", "d4 - 900")
+        campaign.settings = SETTINGS.dump(settings.model_copy(update={"critical": None}))
+        campaign.save(update_fields=["settings"])
+        ahead = dict.fromkeys(settings.names, 99)
+        hero = make_character(campaign, "Hero", stats=ahead, hit_points=900, attack=sure, damage="d4 + 2")
+        foe = ["Thug", "Assassin"][variant]
+        # Its initiative is public, so that stat is the same.
+        stats = {key: 3 * variant * (key not in keys_in(settings.initiative)) for key in settings.names}
+        sheet = {"hit_points": 90 + 9 * variant, "block": f"Plan {variant}", "damage": f"d6 + {variant}"}
+        make_character(campaign, foe, "template", stats=stats, attack=f"{hopeless} + {variant}", **sheet)
+        return {"character": hero.pk}, foe
+
+    @staticmethod
+    def hurt(foe, variant):
+        return [overrides.SetLeft(who=foe.id, left=left) for left in (0, foe.most - variant * (1 if foe.track else 20))]
+
+    @staticmethod
+    def attack(foe, hero):
+        return custom_attack.Attack(actor=foe.id, target=hero.id, weapon="own", anyway=True)
+
+
 @pytest.fixture
-def game(any_game):
-    return any_game
+def game(each_game):
+    return each_game
 
 
 def everything_received(gm, user, game, monkeypatch, seed, variant):
-    kit, random = {"beyond": Beyond, "flashpoint": Flashpoint, "brawl": Brawl}[game.rules.key], Random(seed)
+    kit, random = (
+        {"beyond": Beyond, "flashpoint": Flashpoint, "brawl": Brawl, "custom": Custom}[game.rules.key],
+        Random(seed),
+    )
 
     def reseed(number):
         monkeypatch.setattr(play, "roll_die", partial(Random(f"{seed} {number}").randint, 1))
@@ -109,6 +145,7 @@ def everything_received(gm, user, game, monkeypatch, seed, variant):
     campaign = campaigns.create_campaign(user, "Same", game, with_library=True)
     secrets = dict.fromkeys(["foes_nameless", "foes_hide_numbers", "foes_hide_health"], "on")
     submit(gm, "campaign-edit", campaign.pk, notes=f"Plot {variant}", **secrets, **kit.settings)
+    campaign.refresh_from_db()
     seat, foe_name = kit.cast(campaign, variant)
     face = {"icon": ["cat", "dog"][variant], "colour": ["lime", "plum"][variant]}
     portrait = with_portrait(campaign, foe_name, **face)
@@ -164,15 +201,15 @@ def everything_received(gm, user, game, monkeypatch, seed, variant):
 
 def assert_alike(plain, secret):
     for one, other in zip(plain, secret, strict=True):
-        for line, its_twin in zip_longest(one.split("<"), other.split("<")):
-            assert line == its_twin, f"\n{line}\n{its_twin}"
+        for n, (line, its_twin) in enumerate(zip_longest(one.split("<"), other.split("<"))):
+            assert line == its_twin, [text.split("<")[n - 3 : n + 4] for text in (one, other)]
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_players_receive_the_same_pages_fragments_and_streams(gm, user, game, monkeypatch, seed):
     plain, secret = (everything_received(gm, user, game, monkeypatch, seed, variant) for variant in (0, 1))
     assert_alike(plain, secret)
-    assert any(re.search(r"Hero</span> (shoots|strikes|assaults|blazes|throws)", text) for text in plain)
+    assert any(re.search(r"Hero</span> (shoots|strikes|attacks|assaults|blazes|throws)", text) for text in plain)
 
 
 def all_of_an_evening(gm, user, variant):

@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser
+from math import isnan
 
 from tracker.engine.story import plain
 from tracker.rulesets import GAMES
@@ -29,8 +30,8 @@ def main(arguments: list[str]) -> None:
     if options.json:
         return print(json.dumps({analyst.unit: odds.chances}))
     print(plain(odds.summary))
-    for label, chance in zip(odds.labels, odds.chances, strict=True):
+    for label, chance in odds.listed:
         print(f"{label:<18}{chance:>7.2%}  {'█' * round(40 * chance)}".rstrip())
-    return print(
-        f"Mean: {odds.mean:.3f} {analyst.unit}. Attacks to drop the target: {analyst.attacks_to_drop(duel):.2f}."
-    )
+    attacks = analyst.attacks_to_drop(duel)
+    to_drop = "" if isnan(attacks) else f" Attacks to drop the target: {attacks:.2f}."
+    return print(f"Mean: {odds.mean:.3f} {analyst.unit}.{to_drop}")

@@ -29,6 +29,11 @@ function open(pane) {
   fold(false);
 }
 
+function look() {
+  if (page.dataset.pane !== "card") lookedIn = turn();
+  open("card");
+}
+
 function arrange() {
   fold(wantsFolded);
   const { side, several } = document.getElementById("panel").dataset;
@@ -46,6 +51,7 @@ function arrange() {
 
 export function wireColumn() {
   document.addEventListener("drawn", arrange);
+  document.addEventListener("card-wanted", look);
   // Whoever has scrolled back to an older line is brought up to date by the next turn.
   onNewTurn(() => (document.getElementById("log-lines").scrollTop = 0));
   document.addEventListener("click", ({ target }) => {
@@ -54,8 +60,7 @@ export function wireColumn() {
       lookedIn = undefined;
       open(tab?.dataset.pane ?? (page.dataset.pane === "card" ? "log" : "card"));
     } else if (target.closest("[hx-post]")?.matches(".combatant, .member, #select-several")) {
-      if (page.dataset.pane !== "card") lookedIn = turn();
-      open("card");
+      look();
     } else if (target.closest("#fold-column")) {
       fold(!wantsFolded);
       localStorage.setItem("folded", wantsFolded ? "on" : "");

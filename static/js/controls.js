@@ -14,7 +14,7 @@ function markTargets() {
 // A morph leaves a menu or a box as the user last had it.
 function resetFields() {
   for (const menu of document.querySelectorAll("select[data-value]")) menu.value = menu.dataset.value;
-  for (const box of document.querySelectorAll('input[name^="command."]:not(:focus)')) box.value = box.defaultValue;
+  for (const box of document.querySelectorAll('input[name^="command."]:not(:focus, .amount *)')) box.value = box.defaultValue;
 }
 
 // A closed menu takes each arrow or letter as a choice. One that sends a command opens instead, and waits for Enter.

@@ -23,6 +23,8 @@ const openFace = (entry) => (isLarge(entry) ? fieldOf(entry).value.match(/[^\s,;
 // What the top face of these dice shows.
 const ZEROS = { 10: "0", 100: "00" };
 const takesTotal = (entry) => entry.classList.contains("countable") && root.hasAttribute("data-totals");
+// The box for a formula's total, which can have several digits.
+const totalBox = (entry) => (entry && takesTotal(entry) ? entry.querySelector(".summed input") : null);
 // A check’s pad counts only once it is opened, and after any roll of the fight’s.
 const activeEntry = () =>
   document.activeElement.closest(".entry") ?? document.querySelector("#panel .entry") ?? document.querySelector(".entry:not(details:not([open]) *)");
@@ -102,6 +104,7 @@ async function sendIfComplete(entry) {
 
 // Ends a face such as the 1 of a d20, which could have gone on to be 17. Says whether there was one.
 export async function closeFace(entry = activeEntry()) {
+  if (totalBox(entry)?.value) return answer(entry, { successes: totalBox(entry).value }).then(() => true);
   if (!entry || !openFace(entry)) return false;
   fieldOf(entry).value += " ";
   await sendIfComplete(entry);
@@ -124,6 +127,8 @@ function whyUnused(digit) {
 export async function typeDigit(digit, entry = activeEntry()) {
   if (performance.now() - lostAt < 3 * HABIT_MS) return;
   if (!entry) return showNotice(whyUnused(digit));
+  const total = totalBox(entry);
+  if (total) return (total.value += digit) * 10 > total.dataset.most && closeFace(entry);
   if (takesTotal(entry)) return answer(entry, { successes: digit });
   const { sides } = entry.dataset;
   const face = openFace(entry) + digit;
@@ -136,6 +141,11 @@ export async function typeDigit(digit, entry = activeEntry()) {
 
 // Says whether there was a typed face to remove.
 export function removeFaces(howMany, entry = activeEntry()) {
+  const total = totalBox(entry);
+  if (total?.value) {
+    total.value = total.value.slice(0, -howMany);
+    return true;
+  }
   const faces = entry ? facesOf(entry) : [];
   if (!faces.length) return false;
   fieldOf(entry).value = faces.slice(0, -howMany).map((face) => (isLarge(entry) ? `${face} ` : face)).join("");
@@ -158,6 +168,8 @@ export function isHabitualEnter() {
   return habitual;
 }
 
+export const noteSent = () => (sentAt = performance.now());
+
 export function toggleTotals() {
   localStorage.setItem("totals", root.toggleAttribute("data-totals") ? "on" : "");
 }
@@ -165,9 +177,9 @@ export function toggleTotals() {
 function sendWholeRoll(event) {
   const entry = event.target.closest("#roll")?.closest(".launch")?.querySelector(".entry");
   leftToTheApp = entry ?? leftToTheApp;
-  if (!entry || facesOf(entry).length < entry.dataset.count) return;
+  if (!entry || (facesOf(entry).length < entry.dataset.count && !totalBox(entry)?.value)) return;
   event.stopPropagation();
-  if (!isSecondHalf(event)) enqueue(() => facesOf(entry).length && answer(entry));
+  if (!isSecondHalf(event)) enqueue(async () => (totalBox(entry) && (await closeFace(entry))) || (facesOf(entry).length && answer(entry)));
 }
 
 export function wireDice() {
@@ -186,6 +198,7 @@ export function wireDice() {
     const successes = event.target.closest("[data-successes]")?.dataset.successes;
     const entry = event.target.closest(".entry");
     if (successes) enqueue(() => answer(entry, { successes }));
+    if (event.target.closest("[data-send-total]")) enqueue(() => closeFace(entry));
     const { face, digit } = event.target.closest("[data-face], [data-digit]")?.dataset ?? {};
     // A quick finger is already on the next roll's pad when this one has gone.
     const meant = () => (entry.isConnected ? entry : activeEntry());

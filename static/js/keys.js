@@ -1,7 +1,8 @@
 // Keyboard play. A control claims a key with data-key.
 
-import { closeFace, isHabitualEnter, removeFaces, sendTypedFaces, typeDigit } from "./dice.js";
-import { enqueue, post } from "./requests.js";
+import { goToAmount, numberBox, wireAmounts } from "./amounts.js";
+import { closeFace, isHabitualEnter, noteSent, removeFaces, sendTypedFaces, typeDigit } from "./dice.js";
+import { enqueue, isBusy, post } from "./requests.js";
 
 const ARROWS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 const SIGNS = ["?", "[", "]"];
@@ -45,6 +46,11 @@ function moveTarget(step) {
 }
 
 async function onKey(name) {
+  const box = numberBox();
+  if (box && /^\d$/.test(name)) return void (box.value += name);
+  if (box?.value && name === "Backspace") return void (box.value = box.value.slice(0, -1));
+  if (box?.value && name === "Enter") return box.form.requestSubmit(box.form.querySelector("button"));
+  if (name === "X" && document.querySelector(".amount")) return goToAmount();
   if (/^\d$/.test(name)) return typeDigit(name);
   if (name === " ") return closeFace();
   if (name === "Enter" && (await closeFace())) return;
@@ -73,6 +79,7 @@ function listActionKeys() {
 }
 
 export function wireKeys() {
+  wireAmounts(noteSent);
   document.addEventListener("click", ({ target }) => target.closest('[data-open="keys-dialog"]') && listActionKeys());
   document.addEventListener("keydown", (event) => {
     const { target } = event;
@@ -81,7 +88,9 @@ export function wireKeys() {
     // The forms for dice and checks have their own use for every key.
     if (target.matches(".aside :is(input, select):not(.entry *)")) return;
     if (name === "Enter" && target.matches("input[hx-post]")) return target.blur();
-    if (target.matches("select") ? !/^(Enter|\d)$/.test(name) : isTyping(target)) return;
+    // While earlier keys are still in line for a number's box, these follow them.
+    const isBehind = isBusy() && target === numberBox() && /^(\d|Enter)$/.test(name);
+    if (!isBehind && (target.matches("select") ? !/^(Enter|\d)$/.test(name) : isTyping(target))) return;
     // A held Enter or Space would press a focused button again and again.
     if (event.repeat && !(name in ARROWS)) return name !== "Tab" && event.preventDefault();
     if (name === "Enter" && target.matches("button, a, summary")) return;

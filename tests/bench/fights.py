@@ -4,6 +4,9 @@ import re
 import subprocess
 import sys
 import time
+from argparse import Namespace
+from functools import partial
+from random import Random
 from statistics import median
 
 from django.conf import settings
@@ -13,6 +16,7 @@ from tests.bench import seeds
 from tests.support.server import ROOT
 from tests.support.wire import gm_of
 from tracker.rulesets import GAMES
+from tracker.rulesets.custom.rules import odds as own_odds
 from tracker.rulesets.flashpoint.content.parsing import read_keywords
 from tracker.rulesets.flashpoint.rules import odds as exact
 from tracker.rulesets.flashpoint.rules.sheets import Settings, Sheet, WeaponStats
@@ -42,9 +46,42 @@ def odds():
         analyst.appraise(duel)
 
     yield "Odds for a 12-dice attack, uncached, p50", "5 ms", f"{median(timed(uncached) for _ in range(50)):.1f} ms"
+    yield from _own_game_odds()
     command = [sys.executable, ROOT / "manage.py", "odds", "flashpoint", "--ranged", "4", "--survive", "5", "--json"]
     shell = median(timed(lambda: subprocess.run(command, check=True, capture_output=True)) for _ in range(7))
     yield "The `odds` command, p50", "1 s", f"{shell / 1000:.2f} s"
+
+
+def _own_game_odds():
+    analyst = GAMES["custom"].analyst
+
+    def uncached(attack, damage, health, critical):
+        flags = {"against": 15, "under": False, "critical_low": False, "armour": 0}
+        duel = analyst.from_flags(Namespace(attack=attack, damage=damage, health=health, critical=critical, **flags))
+        own_odds._spread.cache_clear()
+        try:
+            analyst.appraise(duel)
+        except own_odds.NoExactOdds:
+            return False
+        return True
+
+    usual = median(timed(partial(uncached, "2d20kh1+7", "12d6!", 200, 20)) for _ in range(50))
+    yield "Odds of `2d20kh1+7` with `12d6!` against 200 hit points, uncached, p50", "10 ms", f"{usual:.1f} ms"
+    random = Random(1)
+
+    def formula():
+        terms, left = [], 40
+        while left and len(terms) < 6:
+            count = random.choice([left, random.randint(1, left), min(left, 2)])
+            keep = random.choice(["", f"k{random.choice('hl')}{random.randint(1, count)}"])
+            sides, left = random.choice([2, 6, 20, 100, 1000]), left - count
+            terms.append(f"{random.choice('++-')}{count}d{sides}{random.choice(['', '!'])}{keep}")
+        return "".join(terms).removeprefix("+") + "+0"
+
+    cases = [partial(uncached, random.choice(["d20", formula()]), formula(), 9999, 20) for _ in range(300)]
+    slowest, exact_ones = max(map(timed, cases)), sum(case() for case in cases)
+    words = f"{slowest:.0f} ms; {exact_ones} have exact odds"
+    yield "The slowest of 300 random formulas of up to 40 dice, against 9,999 hit points", "200 ms", words
 
 
 def database_bytes():

@@ -32,7 +32,7 @@ def test_old_arguments_and_members_reach_their_successors():
     assert table.rules.order(table.fight) is BY_INITIATIVE
     assert isinstance(BY_INITIATIVE, InitiativeOrder)
     assert initiative_prompt([table["Vesna"]]).count == 2
-    assert [game.rules.played_by_side for game in GAMES.values()] == [False, True]
+    assert [game.rules.played_by_side for game in GAMES.values()] == [False, True, False]
 
 
 def test_a_game_that_overrides_old_hooks_is_still_called():

@@ -70,10 +70,13 @@ def fight(any_game, user):
     ],
 )
 def test_players_get_the_same_whatever_a_secret_field_holds(fight, secrecy, kept):
-    foe = replace(max(fight.combatants, key=lambda c: c.joined), **kept)
+    foe = replace(max((c for c in fight.combatants if not c.hidden), key=lambda c: c.joined), **kept)
+    foe = foe.showing("nothing") if kept.get("secret_health") and hasattr(foe, "showing") else foe
     names = [name for name, how in secrecy_of(type(foe)).items() if how is secrecy]
     # A sheet has to be a sheet, and the last two are what players are told in place of its name.
     names = [name for name in names if name not in ("sheet", "alias", *(["badge"] * foe.badge_is_of_side))]
+    # With this set, players go on seeing it as it fell.
+    names = [name for name in names if name != "secret_fate"]
     assert names
     for name in names:
         twin = replace(foe, **{name: another(getattr(foe, name))})

@@ -34,7 +34,9 @@ def archive_of(campaign, change=lambda name, content: content):
 
 def test_the_librarys_and_the_samples_faces_are_stored(user, game):
     campaign = campaigns.create_sample(user, game).campaign
-    assert {each.name: each.face for each in campaign.characters.all()} == game.library.faces
+    faces = {each.name: each.face for each in campaign.characters.all()}
+    assert faces
+    assert faces.items() <= game.library.faces.items()
 
 
 def test_a_duplicate_looks_as_its_original_does(beyond):

@@ -3,6 +3,7 @@
 from tracker.engine.commands.conditions import AddEffect
 from tracker.engine.commands.doors import UseDoor
 from tracker.engine.commands.mapping import Move, Paint
+from tracker.engine.state import Tick
 from tracker.services import encounters, play
 from tracker.services.encounters import Pick
 from tracker.services.writing import Rejected
@@ -38,6 +39,13 @@ def offered(screen, random):
                 found.append((3, using(control, typed=" ".join(map(str, faces)))))
                 if "countable" in control["class"]:
                     found.append((1, using(control, successes=str(random.randrange(9)))))
+            elif control.get("class") == "amount":
+                how = random.choice(["damage", "damage", "half", "heal", "temporary"])
+                found.append(
+                    (1, using(control, **{"command.amount": random.choice(["1", "3", "d4"]), "command.how": how}))
+                )
+            elif control.get("class") == "number":
+                found.append((8, using(control, chosen=str(random.randrange(9)))))
             elif "many" in values:
                 boxes = [e["value"] for e in markup.elements if e.get("type") == "checkbox" and random.random() < 0.3]
                 found.append((8, using(control, chosen=boxes)))
@@ -81,7 +89,8 @@ def reinforce(screen, random):
 def afflict(screen, random):
     ids = [combatant.id for combatant in screen.fight.combatants] or ["nobody"]
     until = random.choice(["removed", "rounds", "turn-start", "turn-end", "next-turn-end"])
-    effect = {"value": random.randint(-2, 2), "rolls": random.choice(["own", "against"]), "until": until}
+    tick = Tick(edge=random.choice(["start", "end"]), heals=random.random() < 0.3, formula="d2")
+    effect = {"tick": tick, "value": random.randint(-2, 2), "rolls": random.choice(["own", "against"]), "until": until}
     command = AddEffect(
         who=random.choice(ids), anchor=random.choice(ids), id=encounters.new_id(), name="Hexed", **effect
     )

@@ -115,10 +115,10 @@ class GmScreen(Screen):
         self.do(Begin())
         if self.fight.phase == "initiative":
             for combatant in self.fight.combatants:
-                lowest = "1" * self.encounter.campaign.game.rules.order(self.fight).dice
-                self.do(RollInitiative(who=combatant.id), typed=dice.get(combatant.name, lowest))
+                if prompt := self.encounter.campaign.game.rules.order(self.fight).prompt([combatant]):
+                    self.do(RollInitiative(who=combatant.id), typed=dice.get(combatant.name, "1 " * prompt.count))
             self.do(Start())
-        elif self.fight.current != self.fight.combatants[0].id:
+        elif self.fight.current != self.fight.combatants[0].id and self.encounter.campaign.game_key == "flashpoint":
             # Whoever won the roll-off, the first model goes first.
             self.do(Activate(who=self.fight.combatants[0].id))
         return self

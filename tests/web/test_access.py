@@ -40,12 +40,15 @@ WHO_REACHES = {
         transfer campaign-export characters-csv weapons-csv statistics-csv
         tonight tonight-act tonight-stream countdown-new character-history character-decide gear
         note note-picture as-player-note-picture handout-down previously search whole-record
+        campaign-example rules-file character-roll
         lobby game-table squads squad-new squad-odds squad squad-add squad-model squad-print costs
         players player player-move event event-new event-edit event-csv""",
 }
 # Only a role-playing game has these, so they are tried on one.
 ROLE_PLAYING = {"tonight", "tonight-act", "tonight-stream", "gear", "seat-gear"}
 ROLE_PLAYING |= {"seat-character", "seat-character-new", "make-character"}
+# And only your own game has these.
+OWN_RULES = {"campaign-example", "rules-file"}
 HOSTED_ONLY = {"sign-in", "account", "gms"}
 VISITORS = {
     "the GM": [ANY_GM, GM, AT_THE_TABLE],
@@ -64,7 +67,9 @@ def named(*audiences):
 
 @pytest.mark.parametrize("hosted", [False, True], ids=["laptop", "hosted"])
 @pytest.mark.parametrize("visitor", VISITORS)
-def test_every_route_is_reached_by_exactly_those_it_is_for(gm, user, beyond, flashpoint, visitor, hosted, settings):
+def test_every_route_is_reached_by_exactly_those_it_is_for(
+    gm, user, beyond, flashpoint, custom, visitor, hosted, settings
+):
     settings.HOSTED = hosted
     assert {pattern.name for pattern in urlpatterns} == named(*WHO_REACHES), "Say here who may reach the new route."
     portrait = with_portrait(flashpoint, "Spartan MK VII")
@@ -114,6 +119,8 @@ def test_every_route_is_reached_by_exactly_those_it_is_for(gm, user, beyond, fla
         values |= {"key": secret, "token": secret}
         if pattern.name in ROLE_PLAYING:
             values |= {"pk": beyond.pk, "token": beyond.player_token if secret == flashpoint.player_token else secret}
+        if pattern.name in OWN_RULES:
+            values["pk"] = custom.pk
         if "note" in pattern.name:
             its_note = note if pattern.name.startswith("seat") else shared
             values |= {"slug": note.slug, "uid": Note.PICTURE.findall(its_note.text)[0]}

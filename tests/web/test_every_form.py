@@ -22,7 +22,7 @@ from tests.support.server import ROOT
 from tracker.models import Campaign
 from tracker.models.sheets import SheetValues
 from tracker.rulesets.beyond.rules.sheets import CONDITION, Condition, Wound
-from tracker.services import accounts, archives, backups, campaigns, forecasts, maps, roster, typed_results
+from tracker.services import accounts, archives, backups, campaigns, forecasts, maps, roster, rules_files, typed_results
 from tracker.web.forms.club import CostsForm
 from tracker.web.urls import urlpatterns
 
@@ -62,6 +62,8 @@ FORMS = {
     "gms": Does({"do": "invite"}),
     "campaign-new": Does({"name": "Another", "library": []}),
     "campaign-edit": Edits({"name": "Mine"}, rival={"name": "Theirs"}, other={"one_extra_die": ["on"]}),
+    "rules-file": Does({"rules": lambda world: BytesIO(world.rules)}, on="campaign-edit", of="custom"),
+    "character-roll": Does({"formula": "2d6"}, on="character", of="ogre"),
     "campaign-duplicate": Does(on="home"),
     "campaign-archive": Does(on="home"),
     "campaign-delete": Does({"delete": 1}, of="old_campaign"),
@@ -151,7 +153,7 @@ LIVE = "fight-act fight-screen seat-act seat-screen tonight-act"
 SETTLING = "fight-show seat-decide seat-dismiss gm-link fight-typing seat-typing"
 SETTLING += " fight-ping seat-ping display-follows explore-on character-decide handout-down seat-put-away player-move"
 ONLY_READ = """home health campaign maps rules characters templates weapons encounters journal statistics cards odds
-    backup campaign-export characters-csv weapons-csv statistics-csv
+    backup campaign-example campaign-export characters-csv weapons-csv statistics-csv
     fight fight-stream fight-history fight-terrain fight-picture report recap
     as-player as-player-stream as-player-terrain as-player-picture table table-stream table-terrain table-picture
     seat seat-stream seat-terrain seat-picture seat-record seat-recap seat-news campaign-news
@@ -164,7 +166,7 @@ PATTERNS = {pattern.name: pattern.pattern for pattern in urlpatterns}
 
 
 @pytest.fixture
-def world(gm, user, beyond, flashpoint, hosted, monkeypatch):
+def world(gm, user, beyond, flashpoint, custom, hosted, monkeypatch):
     started = []
     monkeypatch.setattr(backups, "back_up", lambda target: None)
     monkeypatch.setattr(forecasts, "start", lambda *args: started.append(args))
@@ -190,6 +192,11 @@ def world(gm, user, beyond, flashpoint, hosted, monkeypatch):
         bo=flashpoint.players.get(name="Bo"),
         club={"event_id": event.pk, "squad_id": ana.squad.pk, "player_id": ana.player.pk},
         tables={"campaigns": finished.pk, "play": waiting.pk},
+        custom=custom,
+        ogre=custom.characters.get(name="Bridge ogre"),
+        rules=rules_files.written(
+            campaigns.create_campaign(user, "Dice", custom.game, with_library=False, start="2d6")
+        ),
         mapped=mapped,
         kept=maps.keep(beyond, "Deck", beyond.game.blank_map),
         gm=gm,
@@ -233,7 +240,7 @@ def address(world, route, of=""):
 
 def opened(world, route):
     case = FORMS[route]
-    page = case.on and address(world, case.on)
+    page = case.on and address(world, case.on, case.of if case.of in ("custom", "ogre") else "")
     return OpenForm.at(getattr(world, case.by), address(world, route, case.of), page, case.having)
 
 

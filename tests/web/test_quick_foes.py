@@ -17,7 +17,13 @@ from tracker.engine.commands.flow import Reset
 from tracker.engine.commands.roster import Refresh, SetSides
 from tracker.engine.visibility import UNKNOWN
 from tracker.models import Campaign, Character, Encounter
+from tracker.rulesets import GAMES
 from tracker.services import archives, campaigns, encounters, foes
+
+
+@pytest.fixture(params=[key for key, game in GAMES.items() if game.grades])
+def game(request):
+    return GAMES[request.param]
 
 
 @pytest.fixture

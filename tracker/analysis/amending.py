@@ -112,7 +112,7 @@ def revise(rules: Rules, before: AnyFight, attack: Played, amendment: Amendment,
         if isinstance(prompt, ChoicePrompt) and not prompt.many and prompt.accepts(answers[key].chosen or ()):
             revision.choices.append(prompt)
             if prompt.accepts(chosen := (amendment.retyped.get(choice_key(prompt), ""),)):
-                answers[key] = Answer(chosen=chosen)
+                answers[key] = prompt.picked(chosen)
     revision.chosen = {key: answer.chosen for key, answer in (given | answers).items() if answer.chosen is not None}
     action = replace(attack.action, answers={**given, **answers}, amended=True)
     revision.result = run_again(rules, before, attack.uid, action, command, lambda key: None)

@@ -10,7 +10,7 @@ from typing import Any, Generic, cast
 from tracker.engine.command import Command
 from tracker.engine.copying import replace
 from tracker.engine.play import Rules
-from tracker.engine.state import C, CharacterSnapshot, F, Weapon, WeaponSnapshot
+from tracker.engine.state import AnyFight, C, CharacterSnapshot, F, Weapon, WeaponSnapshot
 from tracker.engine.story import Line
 
 # The keys of the circumstances that hold.
@@ -49,6 +49,12 @@ class Appraisal:
     labels: tuple[str, ...]
     summary: Line
     by_hand: tuple[str, ...] = ()
+    # The same chances in a few groups, where there are too many to list.
+    bands: tuple[tuple[str, float], ...] = ()
+
+    @property
+    def listed(self) -> tuple[tuple[str, float], ...]:
+        return self.bands or tuple(zip(self.labels, self.chances, strict=True))
 
     @property
     def mean(self) -> float:
@@ -101,6 +107,10 @@ class OddsAnalyst(ABC, Generic[F, C]):
         """All that it can attack with."""
         return attacker.weapons
 
+    def own_weapon(self, sheet: Any) -> Any | None:
+        """The stats of an attack that is written on the sheet itself."""
+        return None
+
     def is_one_use(self, stats: Any) -> bool:
         return False
 
@@ -116,19 +126,21 @@ class OddsAnalyst(ABC, Generic[F, C]):
         """What `rearmed` takes for granted about the distance."""
         return "Range is left out: every weapon is taken to reach."
 
-    def stand_in(self, name: str, sheet: Any, side: str, weapons: Sequence[WeaponSnapshot] = ()) -> C:
+    def stand_in(
+        self, name: str, sheet: Any, side: str, weapons: Sequence[WeaponSnapshot] = (), settings: Any = None
+    ) -> C:
         whole = self.rules.condition_format.dump(self.rules.condition_format.shape())
         snapshot = CharacterSnapshot(
             name=name, kind="named", sheet=self.rules.sheet_format.dump(sheet), condition=whole, weapons=tuple(weapons)
         )
-        return cast(C, self.rules.stand_in(snapshot, side, side))
+        return cast(C, self.rules.stand_in(snapshot, side, side, settings))
 
     def duel(self, settings: Any, attacker: Any, weapon: Any, target: Any, situation: Iterable[str]) -> Duel[F, C]:
         """From two sheets and a weapon's stats."""
         return Duel(
             fight=cast(F, self.rules.new_fight(self.rules.settings_format.dump(settings))),
-            attacker=self.stand_in("Attacker", attacker, "a"),
-            target=self.stand_in("Target", target, "b"),
+            attacker=self.stand_in("Attacker", attacker, "a", settings=settings),
+            target=self.stand_in("Target", target, "b", settings=settings),
             weapon=Weapon(id="weapon", name="Weapon", stats=weapon),
             situation=frozenset(situation),
         )
@@ -152,6 +164,12 @@ class OddsAnalyst(ABC, Generic[F, C]):
             return known.get(state, 0)
 
         return mean_from(duel.target)
+
+
+def last_side_standing(fight: AnyFight) -> str | None:
+    """The usual `Analyst.winner`. Reserves count."""
+    sides = {c.side for c in fight.everyone if c.able and c.is_contender and c.away in ("", "reserve")}
+    return None if len(sides) > 1 else next(iter(sides), "")
 
 
 class Analyst(OddsAnalyst[F, C]):

@@ -30,7 +30,7 @@ class Preview:
 def as_if_done(rules: Rules, fight: AnyFight, commands: Iterable[Command]) -> AnyFight:
     """Each roll is taken to fail, so that actions are spent and nothing else is assumed."""
     for command in commands:
-        result = rehearse(rules, fight, command, lambda sides: 1)
+        result = rehearse(rules, fight, command.as_failed(), lambda sides: 1)
         fight = result.state if isinstance(result, Done) else fight
     return fight
 
@@ -75,4 +75,5 @@ def _made_up(prompt: Prompt, *, is_first: bool) -> Answer:
     if not isinstance(prompt, DicePrompt):
         return prompt.picked(prompt.default if prompt.accepts(prompt.default) else [prompt.options[0].value])
     # A pool with no success would leave the opposing one unrolled, and so untold.
-    return prompt.counted("1") if is_first and prompt.countable_as else prompt.rolled(lambda sides: 1)
+    is_counted = is_first and prompt.countable_as and not prompt.totals
+    return prompt.counted("1") if is_counted else prompt.rolled(lambda sides: 1)

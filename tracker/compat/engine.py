@@ -1,7 +1,7 @@
 """What the engine no longer knows: one game's initiative dice, and how things are drawn."""
 
 import re
-from typing import Any
+from typing import Any, cast
 
 from tracker.engine.prompts import DicePrompt
 from tracker.engine.state import Combatant
@@ -23,7 +23,7 @@ BY_INITIATIVE = BeyondRules.turn_order
 
 
 def initiative_prompt(group: list[Combatant]) -> DicePrompt:
-    return BY_INITIATIVE.prompt(group)
+    return cast(DicePrompt, BY_INITIATIVE.prompt(group))
 
 
 def _roomy(chance: Chance) -> bool:

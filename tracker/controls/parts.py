@@ -75,6 +75,15 @@ class Box:
     live: bool = False
 
 
+@dataclass(frozen=True, kw_only=True)
+class Amount:
+    """A typed `amount` for the command in `request`, with a button for each value of its `how`. Enter is the first."""
+
+    label: str
+    request: str
+    ways: tuple[Option, ...]
+
+
 @dataclass(frozen=True)
 class Tag:
     text: str
@@ -89,7 +98,7 @@ class Term:
     rule: str
 
 
-Part = Button | Chip | Menu | Box | Tag | Span | Term
+Part = Button | Chip | Menu | Box | Amount | Tag | Span | Term
 
 
 @dataclass(frozen=True)

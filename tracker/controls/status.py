@@ -28,6 +28,8 @@ class Track:
     tone: Tone = ""
     # For a number too large for cells: how much of it is left, in per cent.
     percent: int | None = None
+    # A change to the draft that brings up its `Amount`.
+    draft: str = ""
 
 
 def emptying(value: int, size: int) -> list[tuple[bool, int]]:
@@ -41,6 +43,8 @@ class Status:
     tags: tuple[Tag, ...] = ()
     # The named steps of a track, for the large card.
     steps: tuple[Chip, ...] = ()
+    # What anyone can tell of it while its health is secret.
+    looks: Tag = Tag("Health unknown", "muted")
 
 
 @dataclass(frozen=True)

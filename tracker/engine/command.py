@@ -34,6 +34,10 @@ class Command(Frozen):
         chips = getattr(self, "chips", None)
         return self.model_copy(update={"chips": {key: on for key, on in chips.items() if on}}) if chips else self
 
+    def as_failed(self) -> Self:
+        """For a preview, which rolls all ones. A game in which that can succeed says here that it does not."""
+        return self
+
     def run(self, play: Any) -> None:
         raise NotImplementedError
 

@@ -1,11 +1,12 @@
 """Dice formulas, such as `2d6 + Mind - 1`: reading one, and rolling it."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from tracker.engine import limits
-from tracker.engine.story import Die, Roll, Span, Throw, added
+from tracker.engine.story import Die, Line, Roll, Span, Throw, added
 
 _MINUS = "-−–"
 _DICE = re.compile(r"([0-9]*)d([0-9]+|%)(!?)(?:k([hl])([0-9]*))?(!?)")
@@ -34,11 +35,14 @@ class Dice:
         return f"{self.count if self.count > 1 else ''}d{self.sides}{'!' * self.explodes}{keep}"
 
     def rolled(self, roll_die: Callable[[int], int]) -> tuple[Die, ...]:
-        """A die that explodes is kept or dropped together with those that it adds."""
         runs = [[roll_die(self.sides)] for _ in range(self.count)]
         for run in runs:
             while self.explodes and run[-1] == self.sides:
                 run.append(roll_die(self.sides))
+        return self.judged(runs)
+
+    def judged(self, runs: Sequence[Sequence[int]]) -> tuple[Die, ...]:
+        """A run is a die and those that it added by exploding. They are kept or dropped together."""
         best_first = sorted(range(self.count), key=lambda n: -sum(runs[n]) if self.keep > 0 else sum(runs[n]))
         kept = best_first[: abs(self.keep) or self.count]
         return tuple(
@@ -68,26 +72,84 @@ class Formula:
     def __str__(self) -> str:
         return " ".join(f"{'+' if term.sign > 0 else '−'} {term.value}" for term in self.terms).removeprefix("+ ")
 
-    def rolled(self, roll_die: Callable[[int], int], stats: Mapping[str, int]) -> Rolled:
-        throws, of_dice, bonus = list[Throw](), 0, 0
-        is_plain = [term.sign for term in self.terms if isinstance(term.value, Dice)] == [1]
+    @property
+    def dice(self) -> tuple[tuple[int, Dice], ...]:
+        """Each with its sign."""
+        return tuple((term.sign, term.value) for term in self.terms if isinstance(term.value, Dice))
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The least and the most that its dice can come to."""
+        least = most = 0
+        for sign, dice in self.dice:
+            kept = abs(dice.keep) or dice.count
+            ends = sign * kept, sign * (MOST_NUMBER if dice.explodes else kept * dice.sides)
+            least, most = least + min(ends), most + max(ends)
+        return least, most
+
+    def bonus(self, stats: Mapping[str, int]) -> int:
+        """All of it but its dice."""
+        plain = ((term.sign, term.value) for term in self.terms if not isinstance(term.value, Dice))
+        return sum(sign * (stats[value] if isinstance(value, str) else value) for sign, value in plain)
+
+    def worked(self, stats: Mapping[str, int]) -> str:
+        """With each stat's value after its name."""
+        valued = (Term(t.sign, f"{t.value} {stats[t.value]}") if isinstance(t.value, str) else t for t in self.terms)
+        return str(Formula(tuple(valued)))
+
+    def with_dice_twice(self) -> "Formula":
+        terms: list[Term] = []
         for term in self.terms:
-            if isinstance(term.value, Dice):
-                dice = term.value.rolled(roll_die)
-                throws.append(Throw(dice, "" if is_plain else f"{'−' * (term.sign < 0)}{term.value}"))
-                of_dice += term.sign * sum(die.face for die in dice if die.look == "kept")
+            if not isinstance(term.value, Dice):
+                terms.append(term)
+            elif term.value.keep:
+                terms += [term, term]
             else:
-                bonus += term.sign * (stats[term.value] if isinstance(term.value, str) else term.value)
-        total = of_dice + bonus
-        result = (Span(f"{added(bonus)} = " if bonus else "= "), Span(str(total).replace("-", "−"), "strong"))
+                terms.append(Term(term.sign, replace(term.value, count=2 * term.value.count)))
+        return Formula(tuple(terms))
+
+    def throws(self, faces: Sequence[tuple[Die, ...]]) -> tuple[Throw, ...]:
+        """`faces` has those of each of its `dice`."""
+        is_plain = [sign for sign, _ in self.dice] == [1]
+        labels = ("" if is_plain else f"{'−' * (sign < 0)}{dice}" for sign, dice in self.dice)
+        return tuple(map(Throw, faces, labels))
+
+    def of_dice(self, faces: Sequence[tuple[Die, ...]]) -> int:
+        signed = zip((sign for sign, _ in self.dice), faces, strict=True)
+        return sum(sign * die.face for sign, dice in signed for die in dice if die.look == "kept")
+
+    def rolled(self, roll_die: Callable[[int], int], stats: Mapping[str, int]) -> Rolled:
+        faces, bonus = [dice.rolled(roll_die) for _, dice in self.dice], self.bonus(stats)
+        result = summed(self.of_dice(faces), bonus)
+        roll = Roll(label="Roll", throws=self.throws(faces), result=result, detail=str(self), source="app dice")
         named = dict.fromkeys(term.value for term in self.terms if isinstance(term.value, str))
-        roll = Roll(label="Roll", throws=tuple(throws), result=result, detail=str(self), source="app dice")
-        return Rolled(total, roll, tuple(f"{name} {stats[name]}" for name in named))
+        return Rolled(self.of_dice(faces) + bonus, roll, tuple(f"{name} {stats[name]}" for name in named))
 
 
-def parse(text: str, stats: Mapping[str, int] | None = None) -> Formula:
-    """Raises BadFormula. `stats` has the names that it may use."""
-    return _Reader(text, stats or {}).formula()
+def summed(of_dice: int, bonus: int) -> Line:
+    """What follows the dice in the log."""
+    return Span(f"{added(bonus)} = " if bonus else "= "), Span(str(of_dice + bonus).replace("-", "−"), "strong")
+
+
+def parse(text: str, stats: Iterable[str] | None = None, *, most: int = limits.FORMULA_LENGTH) -> Formula:
+    """Raises BadFormula. `stats` has the names that it may use, and `most` is its greatest length."""
+    return _Reader(text, stats or (), most).formula()
+
+
+def names_pattern(stats: Iterable[str]) -> str:
+    """Matches any of them as a whole word."""
+    names = "|".join(map(re.escape, sorted(stats, key=len, reverse=True)))
+    return rf"(?<!\w)(?:{names})(?!\w)" if names else "(?!)"
+
+
+def formulas_in(prose: str, stats: Sequence[str]) -> Iterator[re.Match[str]]:
+    """Each that has dice in it."""
+    dice = r"[0-9]*d(?:[0-9]+|%)(?:!?k[hl][0-9]*)?!?(?!\w)"
+    term, sign = rf"(?:{dice}|[0-9]+(?!\w)|{names_pattern(stats)})", rf" ?[{_MINUS}+] ?"
+    for found in re.finditer(rf"(?<!\w)(?:{term}{sign}){{0,5}}{dice}(?:{sign}{term})*", prose, re.IGNORECASE):
+        with suppress(BadFormula):
+            parse(found[0], stats)
+            yield found
 
 
 def _folded(text: str) -> list[tuple[int, str]]:
@@ -101,10 +163,9 @@ def _folded(text: str) -> list[tuple[int, str]]:
 
 
 class _Reader:
-    def __init__(self, text: str, stats: Mapping[str, int]) -> None:
+    def __init__(self, text: str, stats: Iterable[str], most: int) -> None:
         self.text, self.at, self.dice = text, 0, 0
-        if len(text) > limits.FORMULA_LENGTH:
-            most = limits.FORMULA_LENGTH
+        if len(text) > most:
             raise BadFormula(text[: most + 10], most, f"A formula can have {most} characters at most.")
         folded = _folded(text)
         self.places, self.letters = [place for place, _ in folded], "".join(letter for _, letter in folded)

@@ -23,6 +23,8 @@ class Nouns:
     templates: str = "templates"
     # Characters and templates together.
     roster: str = "characters"
+    # What attacks deal.
+    wounds: str = "wounds"
 
     def own(self, noun: str) -> str:
         """The game's word for one of the nouns above, such as “Player character”. Any other stays as it is."""

@@ -12,7 +12,7 @@ from tracker.engine.documents import Format, Json
 from tracker.engine.maps.grids import Space
 from tracker.engine.naming import settle_names
 from tracker.engine.nouns import Nouns
-from tracker.engine.prompts import Answer, Answers, ChoicePrompt, DicePrompt, Prompt
+from tracker.engine.prompts import Answer, Answers, ChoicePrompt, DicePrompt, NumberPrompt, Prompt
 from tracker.engine.state import AnyFight, C, C_co, CharacterSnapshot, Combatant, F_co, Weapon, WeaponSnapshot
 from tracker.engine.story import Event, Roll, Span, Story
 from tracker.engine.visibility import GM, PLAYERS, Viewer, Words, insiders
@@ -116,6 +116,9 @@ class Play(Generic[F_co, C_co]):
             raise Unanswered(prompt)
         return chosen
 
+    def number(self, prompt: NumberPrompt) -> int:
+        return int(self.choose(prompt)[0])
+
     def together(self, items: Iterable[T], ask: Callable[[T], Any]) -> list[Any]:
         """Ask of each item at once, so that nobody waits on another's dice."""
         results, waiting = [], list[Prompt]()
@@ -208,6 +211,7 @@ class Rules(Protocol):
     shares_spaces: bool
     seats_take_sides: bool
     explores: bool
+    most_shift: int
     fight_format: Format[Any]
     settings_format: Format[Any]
     sheet_format: Format[Any]
@@ -221,7 +225,10 @@ class Rules(Protocol):
     def activation(self, fight: AnyFight, combatant_id: str) -> Command: ...
     def load_weapons(self, snapshots: tuple[WeaponSnapshot, ...]) -> tuple[Weapon[Any], ...]: ...
     def new_combatant(self, snapshot: CharacterSnapshot, **shared_fields: Any) -> Combatant: ...
-    def stand_in(self, snapshot: CharacterSnapshot, id: str, side: str) -> Combatant: ...
+    def stand_in(self, snapshot: CharacterSnapshot, id: str, side: str, settings: Any = None) -> Combatant: ...
+    def fitted(self, combatant: Combatant, settings: Any) -> Combatant: ...
+    def settings_changed(self, play: AnyPlay, before: Any) -> None: ...
+    def varied(self, play: AnyPlay, copy: Combatant) -> Combatant: ...
     def with_sheet(self, combatant: Combatant, sheet: Any) -> Combatant: ...
     def with_condition(self, combatant: Combatant, condition: Json) -> Combatant: ...
     def picking_up(self, play: AnyPlay, combatant: Combatant, weapons: tuple[Weapon[Any], ...]) -> Combatant: ...

@@ -1,5 +1,6 @@
 """Questions that a command asks on its way to a result, and their answers."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -24,7 +25,7 @@ class Answer:
     faces: tuple[int, ...] = ()
     # For each face, whether the app rolled it.
     by_app: tuple[bool, ...] = ()
-    # A count of successes given in place of faces holds only for the very pool that it was `counted_for`.
+    # A count of successes, or a total, given in place of faces holds only for the very pool that it was `counted_for`.
     successes: int | None = None
     counted_for: str = ""
     chosen: tuple[str, ...] | None = None
@@ -45,6 +46,8 @@ class DicePrompt:
     # Describes the pool when a count of successes may stand in for its faces.
     countable_as: str = ""
     most_successes: int = MOST_SUCCESSES
+    # The least and the most, when it is their total that may stand in.
+    totals: tuple[int, int] | None = None
     # The app rolls it without asking, so that nobody waits.
     automatic: bool = False
     # Faces kept from before the pool grew.
@@ -74,12 +77,21 @@ class DicePrompt:
         if not self.countable_as or any(self.kept.by_app):
             raise BadAnswer("This roll needs the face of each die, not a count of successes.")
         text = text.strip()
+        if self.totals:
+            return self._totalled(text, *self.totals)
         if not (text.isascii() and text.isdigit() and len(text) <= 2):
             raise BadAnswer(f"Enter the successes as a whole number from 0 to {self.most_successes}.")
         if int(text) > self.most_successes:
             most = count(self.most_successes, "success", "successes")
             raise BadAnswer(f"This roll is {self.countable_as}, so it has {most} at most.")
         return Answer(successes=int(text), counted_for=self.countable_as)
+
+    def _totalled(self, text: str, least: int, most: int) -> Answer:
+        total = whole_number(text)
+        if total is None or not least <= total <= most:
+            span = f"{least} or more" if most > 100_000 else f"from {least} to {most}"
+            raise BadAnswer(f"The total of {self.countable_as} is {span}. Give the dice alone: the app adds the rest.")
+        return Answer(successes=total, counted_for=self.countable_as)
 
     def _with(self, faces: list[int], *, by_app: bool) -> Answer:
         return Answer(faces=(*self.kept.faces, *faces), by_app=self.kept.by_app + (by_app,) * len(faces))
@@ -108,6 +120,30 @@ class ChoicePrompt:
         if not self.accepts(chosen):
             raise BadAnswer("That is not one of the choices.")
         return Answer(chosen=chosen)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NumberPrompt(ChoicePrompt):
+    """A number that only a person can give. A forecast or a preview takes its default."""
+
+    options: tuple[Option, ...] = (Option("0", "0"),)
+    default: tuple[str, ...] = ("0",)
+    personal: bool = True
+    least: int = 0
+    most: int
+
+    def accepts(self, values: tuple[str, ...]) -> bool:
+        number = whole_number(values[0]) if len(values) == 1 else None
+        return number is not None and self.least <= number <= self.most
+
+    def picked(self, values: Iterable[str]) -> Answer:
+        if not self.accepts(chosen := tuple(values)):
+            raise BadAnswer(f"Type a whole number from {self.least:,} to {self.most:,}.")
+        return Answer(chosen=(str(whole_number(chosen[0])),))
+
+
+def whole_number(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"\s*[+-]?[0-9]{1,6}\s*", text) else None
 
 
 Prompt = DicePrompt | ChoicePrompt

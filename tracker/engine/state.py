@@ -77,6 +77,15 @@ class Side:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Tick:
+    """Harm or healing in each of its holder's turns. The game reads the formula."""
+
+    edge: Public[Literal["start", "end"]]
+    heals: Public[bool]
+    formula: Public[str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Effect:
     """A named condition. It ends at its anchor's turn in `round` or later. `value` is in the game's own unit."""
 
@@ -87,6 +96,8 @@ class Effect:
     until: Public[Until] = "removed"
     anchor: Public[str] = ""
     round: Public[int] = 0
+    note: Public[str] = ""
+    tick: Public[Tick | None] = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -215,6 +226,10 @@ class Combatant:
 
     def as_last_seen(self) -> Self:
         """Without what became of it after the fight, if the players have not been told."""
+        return self
+
+    def for_outsiders(self) -> Self:
+        """Without what only the GM and its own player read, however open its numbers are."""
         return self
 
     @property

@@ -57,7 +57,7 @@ class Viewer:
             return combatant
         if self.owns(combatant.id):
             return replace(blanked(combatant, Secrecy.GM_ONLY), secret_numbers=False, secret_health=False)
-        combatant = blanked(combatant.as_last_seen(), Secrecy.GM_ONLY)
+        combatant = blanked(combatant.as_last_seen().for_outsiders(), Secrecy.GM_ONLY)
         if combatant.secret_health:
             combatant = combatant.without_health()
         if combatant.secret_numbers:

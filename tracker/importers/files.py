@@ -41,7 +41,8 @@ class _Upload:
         self.other_games = {
             game.short_title: Vocabulary(game.columns, game.rules.settings_format.shape())
             for game in GAMES.values()
-            if game.columns and game.columns is not vocabulary.columns
+            # One whose columns each campaign names could pass for anything.
+            if game.columns and game.columns is not vocabulary.columns and not game.starting_points
         }
 
     def read(self, name: str, content: bytes, depth: int = 0) -> None:

@@ -66,7 +66,7 @@ class Vocabulary:
     def __init__(self, columns: Columns, settings: Any) -> None:
         self.columns = columns
         character = _merged(
-            {"name": "character charactername", "kind": "type"},
+            {"name": "character charactername", "kind": columns.kind_words},
             columns.character_headings(settings),
             {"weapons": "weapon loadout", "notes": NOTES},
         )
@@ -84,7 +84,8 @@ class Vocabulary:
             Header(noun, [words.get(whole) or words.get(start) for whole, start in spellings])
             for noun, words in self.words.items()
         ]
-        best = max(readings, key=lambda header: (header.known, "name" in header.columns))
+        likelier = self.columns.likelier(readings[0].columns)
+        best = max(readings, key=lambda header: (header.known, "name" in header.columns, header.noun == likelier))
         return best if best.known > (1 if "name" in best.columns else 2) else None
 
     def most_known(self, rows: Iterable[list[str]]) -> int:

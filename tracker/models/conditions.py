@@ -41,4 +41,5 @@ def as_it_stands(campaign: Campaign, character: Character) -> tuple[AnyFight, Co
     if found := in_fights(campaign, [character]).get(character.pk):
         return found[0].read_fight(), found[1]
     rules = campaign.game.rules
-    return rules.new_fight(campaign.settings), rules.stand_in(character.snapshot(), "alone", "a")
+    fight = rules.new_fight(campaign.settings)
+    return fight, rules.stand_in(character.snapshot(), "alone", "a", fight.settings)

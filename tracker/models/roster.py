@@ -33,7 +33,7 @@ class WeaponProfile(Record):
 
 def open_to_players(campaign: Campaign) -> "models.QuerySet[WeaponProfile]":
     """Unless the GM has said otherwise, those that are no secret: the library's, and any that a player character has."""
-    known = models.Q(name__in={each.name for each in campaign.game.library.weapons})
+    known = models.Q(name__in=campaign.game.stock_weapons)
     carried = campaign.weapons.filter(carriers__kind=Character.Kind.PLAYER, carriers__archived=False)
     by_default = models.Q(for_players=None) & (known | models.Q(pk__in=carried))
     return campaign.weapons.filter(models.Q(for_players=True) | by_default)

@@ -112,7 +112,9 @@ class SheetValues:
             if (before := old.get(key, type(value)())) == value:
                 continue
             path, was, now = tuple(key.split(".", 2)[1:]), self._worded(key, before), after._worded(key, value)
-            label = campaign.game.presenter.sheet_label(path, campaign.read_settings()) if path else key.capitalize()
+            presenter, settings = campaign.game.presenter, campaign.read_settings()
+            label = presenter.sheet_label(path, settings) if path else key.capitalize()
+            was, now = (presenter.sheet_text(text, settings) if path else text for text in (was, now))
             words = {"label": label, "was": was, "now": "another" if now == was else now}
             changes.append(SheetChange(campaign_id=campaign.pk, key=key, before=before, after=value, **words))
         return changes

@@ -11,6 +11,7 @@ from tracker.analysis.steps import Asking, Step
 from tracker.controls.draft import DraftFields, drafting, switch
 from tracker.controls.parts import Box, Chip, Field, Part
 from tracker.engine.play import Refused
+from tracker.engine.prompts import NumberPrompt
 from tracker.engine.state import AnyFight
 from tracker.engine.story import Line, Span
 from tracker.models import Encounter
@@ -122,6 +123,10 @@ def _leaks(game: Game, before: AnyFight, now: AnyFight, amended: AnyFight) -> tu
 
 def _choices(revision: Revision) -> Iterator[Field]:
     for prompt in revision.choices:
+        if isinstance(prompt, NumberPrompt):
+            field, typed = RETYPED + choice_key(prompt), revision.chosen[prompt.key][0]
+            yield Field("Typed", (Box(label=prompt.label, field=field, value=typed, numeric=True, live=True),))
+            continue
         chips = (
             Chip(
                 label=option.label,
@@ -137,7 +142,7 @@ def _typed_dice(revision: Revision, amendment: Amendment) -> list[Field]:
     boxes: list[Part] = []
     for prompt, answer in revision.typed:
         typed = " ".join(map(str, answer.faces[: prompt.count])) if answer.successes is None else str(answer.successes)
-        label = prompt.label + ("" if answer.successes is None else ", successes")
+        label = prompt.label + ("" if answer.successes is None else ", total" if prompt.totals else ", successes")
         box = Box(label=label, field=RETYPED + prompt.key, value=amendment.retyped.get(prompt.key, typed), live=True)
         boxes += [Span(label.partition(":")[0], "muted"), box]
     return [Field("Dice typed", tuple(boxes))] if boxes else []

@@ -238,7 +238,7 @@ def effect_text(game: Game, fight: AnyFight, effect: Effect) -> str:
 def status_of(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer) -> Status:
     status = game.presenter.status(fight, combatant, viewer)
     if not viewer.knows_health(combatant) and combatant.able:
-        status = Status(tracks=(), tags=(Tag("Health unknown", "muted"), *status.tags))
+        status = Status(tracks=(), tags=(status.looks, *status.tags))
     tags = (
         *([Tag("Waiting", "muted")] if combatant.waiting and (viewer.gm or fight.phase == "running") else []),
         *([Tag("Holding", "accent")] if combatant.holding else []),
@@ -257,6 +257,7 @@ def card_of(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer, t
     status = status_of(game, fight, combatant, viewer)
     if combatant.hidden and not viewer.gm:
         status = replace(status, tags=(Tag("Hidden"), *status.tags))
+    layout = game.presenter.sheet_layout(fight, combatant) if viewer.knows_numbers(combatant) else None
     return Card(
         id=combatant.id,
         name=combatant.name,
@@ -264,5 +265,5 @@ def card_of(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer, t
         status=status,
         headline=game.presenter.headline(fight, combatant),
         sheet=game.presenter.sheet(fight, combatant),
-        layout=game.presenter.sheet_layout(fight, combatant) if viewer.knows_numbers(combatant) else None,
+        layout=layout and layout.rolled_by(of=combatant.id),
     )

@@ -163,7 +163,8 @@ def card_for(campaign: Campaign, character: Character, *, for_seat: bool = False
     rules, presenter = campaign.game.rules, campaign.game.presenter
     token = RecordFaces(campaign, for_seat).of_record(character.name, character.kind, character.face)
     try:
-        fight, combatant = rules.new_fight(campaign.settings), rules.stand_in(character.snapshot(), "card", "a")
+        fight = rules.new_fight(campaign.settings)
+        combatant = rules.stand_in(character.snapshot(), "card", "a", fight.settings)
     except Unreadable as error:
         return PrintedCard(name=character.name, headline=str(error), token=token)
     return PrintedCard(

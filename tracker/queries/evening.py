@@ -12,7 +12,6 @@ from django.utils import timezone
 from markupsafe import Markup
 
 from tracker.controls.parts import Chip, Menu
-from tracker.engine.commands.conditions import MOST_VALUE
 from tracker.engine.documents import Unreadable
 from tracker.engine.gear import read_gear
 from tracker.engine.prompts import Option
@@ -26,7 +25,7 @@ from tracker.queries.in_progress import Question
 from tracker.queries.notes import Reader
 from tracker.queries.notices import Choice, Notice
 from tracker.queries.table import Table
-from tracker.rulesets.base.checks import ASK
+from tracker.rulesets.base.checks import ASK, Difficulties
 
 NOTES_AT_HAND = 12
 
@@ -118,7 +117,8 @@ def _card(table: Table, check: Check, *, for_gm: bool) -> CheckCard | None:
         )
     except Unreadable:
         return None
-    against = f"{ask.number}{' (secret)' * ask.is_secret} · {percent(plan.chance)}"
+    against = f"{plan.against or ask.number}{' (secret)' * ask.is_secret}"
+    against += "" if plan.chance is None else f" · {percent(plan.chance)}"
 
     def picking(chip: Chip) -> Chip:
         request = json.dumps({"do": "check-pick", "action": check.uid, "values": json.loads(chip.draft or "{}")})
@@ -141,21 +141,20 @@ class Asking:
     """The GM's form for a check."""
 
     kinds: tuple[Option, ...]
-    numbers: range
-    usual: int
+    numbers: Difficulties
     shifts: tuple[Option, ...]
     who: tuple[Option, ...]
 
 
 def asking(campaign: Campaign, who: tuple[Option, ...]) -> Asking | None:
-    checks, name = campaign.game.checks, campaign.game.presenter.shift_name
+    checks, presenter = campaign.game.checks, campaign.game.presenter
     if checks is None:
         return None
+    settings = campaign.read_settings()
     return Asking(
-        kinds=checks.kinds(campaign.read_settings()),
-        numbers=range(checks.usual_number - 2, checks.usual_number + 5),
-        usual=checks.usual_number,
-        shifts=tuple(Option(str(n), name(n) if n else "No shift") for n in range(MOST_VALUE, -MOST_VALUE - 1, -1)),
+        kinds=checks.kinds(settings),
+        numbers=checks.difficulties(settings),
+        shifts=tuple(Option(str(n), presenter.shift_name(n) if n else "No shift") for n in presenter.shifts(settings)),
         who=who,
     )
 

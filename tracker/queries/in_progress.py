@@ -7,7 +7,7 @@ from tracker.engine.copying import replace
 from tracker.engine.pending import Pending
 from tracker.engine.permissions import Cancel, GiveAnswer, Insist, TakeBack, may
 from tracker.engine.play import Refused
-from tracker.engine.prompts import ChoicePrompt, DicePrompt, Prompt
+from tracker.engine.prompts import ChoicePrompt, DicePrompt, NumberPrompt, Prompt
 from tracker.engine.state import AnyFight
 from tracker.engine.step import Needs, step
 from tracker.engine.story import Roll
@@ -26,6 +26,10 @@ class Question:
     @property
     def is_for_dice(self) -> bool:
         return isinstance(self.prompt, DicePrompt)
+
+    @property
+    def is_for_a_number(self) -> bool:
+        return isinstance(self.prompt, NumberPrompt)
 
 
 @dataclass(frozen=True, kw_only=True)

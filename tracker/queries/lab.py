@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import isnan
 from typing import Any
 
 from django.db.models import Case, Q, QuerySet, When, prefetch_related_objects
@@ -83,7 +84,7 @@ def shelf_for(campaign: Campaign, seat: Seat | None, picked: Collection[str] = (
                 shelf.weapons = {w.title: w.stats for w in c.weapons} | shelf.weapons
                 # Copies of a template share a name here, and not their wounds.
                 own = _own_situation(campaign, c) if c.kind != "template" and encounter.is_live else frozenset()
-                carries = tuple(w.title for w in c.weapons)
+                carries = (*_stock_own_weapon(shelf, campaign, c.stem, c.sheet), *(w.title for w in c.weapons))
                 shelf.subjects.setdefault(c.stem, Subject(c.sheet, carries, c.kind != "player", own))
     if seat and not is_kept_back and campaign.game.rules.library_is_public:
         shelf.stock(library_of(campaign.game))
@@ -107,6 +108,7 @@ def _stock_characters(shelf: Shelf, campaign: Campaign, characters: list[Charact
                 encounter, now = fighting[character.pk]
                 combatant = now if seat is None or seat.viewer_of(encounter.read_fight()).knows_all(now) else combatant
             own, sheet = _own_situation(campaign, combatant), rules.sheet_format.load(character.sheet)
+            carries = (*_stock_own_weapon(shelf, campaign, character.name, sheet), *carries)
             shelf.subjects.setdefault(character.name, Subject(sheet, carries, character.kind != "player", own))
 
 
@@ -120,6 +122,13 @@ def _stock_weapons(shelf: Shelf, campaign: Campaign, weapons: Iterable[WeaponPro
                 shelf.weapons[title] = campaign.game.rules.weapon_format.load(weapon.stats)
             titles.append(title)
     return tuple(titles)
+
+
+def _stock_own_weapon(shelf: Shelf, campaign: Campaign, name: str, sheet: Any) -> tuple[str, ...]:
+    stats, title = campaign.game.analyst and campaign.game.analyst.own_weapon(sheet), f"{name}’s attack"
+    if stats:
+        shelf.weapons.setdefault(title, stats)
+    return (title,) if stats else ()
 
 
 def _own_situation(campaign: Campaign, combatant: Combatant) -> Situation:
@@ -180,7 +189,9 @@ def findings(
     weapons = _first(
         list(shelf.weapons), MOST_WEAPONS, [picked.get("weapon", ""), *(attacker.carries if attacker else ())]
     )
-    targets = {name: analyst.stand_in(name, shelf.subjects[name].sheet, "b") for name in foes}
+    targets = {
+        name: analyst.stand_in(name, shelf.subjects[name].sheet, "b", settings=duel.fight.settings) for name in foes
+    }
 
     def heat(stats: Any, target: Any) -> Heat | None:
         try:
@@ -189,15 +200,15 @@ def findings(
             return None
         return Heat(found.any_harm, found.mean)
 
-    last = len(odds.chances) - 1
+    last = len(odds.listed) - 1
     return Findings(
         odds=odds,
         headline=f"{percent(odds.any_harm)} to {analyst.verb}",
         bars=[
             Chance(label, chance, "muted" if not n else "bad" if n == last else "warn" if n == 1 else "hurt")
-            for n, (label, chance) in enumerate(zip(odds.labels, odds.chances, strict=True))
+            for n, (label, chance) in enumerate(odds.listed)
         ],
-        attacks=f"{attacks:.1f}" if attacks < 1000 else "Over 1,000",
+        attacks=f"{attacks:.1f}" if attacks < 1000 else "Uncounted" if isnan(attacks) else "Over 1,000",
         worths=list(_worths(analyst, duel)),
         targets=foes,
         heat=[

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -10,6 +11,8 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 from markupsafe import Markup
 
+from tracker.controls.sheets import StatBlock
+from tracker.engine.formulas import formulas_in
 from tracker.models import Campaign, Note, Seat
 from tracker.models.records import searchable
 from tracker.queries.reports import escaped
@@ -81,7 +84,12 @@ def _words_in(link: re.Match[str]) -> str:
 
 @lru_cache(maxsize=256)
 def _rendered(text: str, addresses: tuple[tuple[str, str], ...], pictures: str, is_gm: bool) -> Markup:
-    parser, known, named = _parser(), dict(addresses), dict[str, str]()
+    parser, tokens = _parser(), _parsed(text, dict(addresses), pictures, is_gm=is_gm)
+    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _parsed(text: str, known: dict[str, str], pictures: str, *, is_gm: bool) -> list["Token"]:
+    named: dict[str, str] = {}
 
     def as_a_link(found: re.Match[str]) -> str:
         """Before parsing, since a table would part the name from its words, and show it."""
@@ -89,7 +97,7 @@ def _rendered(text: str, addresses: tuple[tuple[str, str], ...], pictures: str, 
         named[target] = known.get(_name_in(found), "")
         return f"{'&#33;' * bool(found[1])}[{escaped(_words_in(found))}]({target})"
 
-    tokens = parser.parse(LINK.sub(as_a_link, text))
+    tokens = _parser().parse(LINK.sub(as_a_link, text))
     for token in tokens:
         if token.type.startswith("heading_"):
             # Below the page's heading and the note's title.
@@ -99,7 +107,7 @@ def _rendered(text: str, addresses: tuple[tuple[str, str], ...], pictures: str, 
         for each in inline:
             if each.type == "image":
                 _point_picture(each, pictures)
-    return Markup(parser.renderer.render(tokens, parser.options, {}))
+    return tokens
 
 
 def _point_links(tokens: list["Token"], named: dict[str, str], *, is_gm: bool) -> None:
@@ -118,15 +126,29 @@ def _point_links(tokens: list["Token"], named: dict[str, str], *, is_gm: bool) -
 
 def _point_picture(token: "Token", pictures: str) -> None:
     """One from anywhere else is left as its description."""
-    if found := Note.PICTURE.fullmatch(str(token.attrs["src"])):
+    if pictures and (found := Note.PICTURE.fullmatch(str(token.attrs["src"]))):
         token.attrSet("src", pictures.replace("UID", found[1]))
     else:
         token.type, token.content = "text", "".join(child.content for child in token.children or ())
 
 
+def stat_block(block: StatBlock, button: Callable[[str], str]) -> Markup:
+    """`button` draws one of its formulas."""
+    parser = _parser()
+    tokens = _parsed(block.text, {}, "", is_gm=False)
+    for token in (each for inline in tokens for each in inline.children or () if each.type in ("text", "code_inline")):
+        text, drawn, at = token.content, [], 0
+        for found in formulas_in(text, block.stats) if block.roller else ():
+            drawn += [html.escape(text[at : found.start()]), button(found[0])]
+            at = found.end()
+        if drawn:
+            token.type, token.content = "html_inline", "".join(drawn) + html.escape(text[at:])
+    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
 def plain_text(text: str) -> str:
     """What a reader sees of it, on one line."""
-    return " ".join(html.unescape(strip_tags(_rendered(text, (), "", False))).split())
+    return " ".join(html.unescape(strip_tags(_rendered(text, (), "UID", False))).split())
 
 
 def for_export(text: str) -> str:

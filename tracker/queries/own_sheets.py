@@ -1,6 +1,6 @@
 """A player's own characters, for the phone's “Me”."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tracker.engine.state import AnyFight
 from tracker.models import Campaign, Seat
@@ -32,6 +32,7 @@ def own_sheets(table: Table, seat: Seat, fight: AnyFight | None, cards: tuple[Ca
             card, kind = by_id[fighting[pk].id], str(fighting[pk].kind)
         elif character := character_at(table, pk):
             card, kind = card_now(campaign, character, seat), character.kind
+            card = replace(card, layout=card.layout and card.layout.rolled_by(who=str(pk)))
         else:
             continue
         asked = (

@@ -202,8 +202,9 @@ def _initiative(game: Game, fight: AnyFight) -> tuple[Question, ...]:
         return ()
     groups = {c.group or c.id: fight.group_of(c) for c in unrolled(fight.combatants)}.values()
     return tuple(
-        Question(f"initiative-{first.id}", order.prompt(group), request_for(RollInitiative(who=first.id)))
+        Question(f"initiative-{first.id}", prompt, request_for(RollInitiative(who=first.id)))
         for group in groups
+        if (prompt := order.prompt(group))
         for first in [next(member for member in group if member.initiative is None)]
     )
 

@@ -102,7 +102,8 @@ def markdown(page: ReportPage) -> str:
     one, many = page.nouns.combatant.capitalize(), page.nouns.combatants.capitalize()
     result = " · ".join(map(escaped, filter(None, [page.result, page.outcome])))
     lines = [f"# {escaped(page.title)}", "", f"{page.date or ''} · {result}", "", f"## {many}", ""]
-    heads = [one, "Side", "Attacks", "Hits", *(["Wounds dealt", "Wounds taken", "Luck"] if page.for_gm else [])]
+    harm = page.nouns.wounds.capitalize()
+    heads = [one, "Side", "Attacks", "Hits", *([f"{harm} dealt", f"{harm} taken", "Luck"] if page.for_gm else [])]
     states = {lane.name: lane.spoken for lane in page.lanes}
     lines += ["| " + " | ".join([*heads, "State"]) + " |", "|---" * (len(heads) + 1) + "|"]
     for part in page.report.parts:

@@ -46,7 +46,8 @@ def several_card(game: Game, fight: AnyFight, draft: Draft) -> Several:
     hiding = not all(c.is_marked_hidden for c in chosen)
     others: dict[str, Command] = {"Hide" if hiding else "Reveal": Hide(who="", hidden=hiding), "Remove": Remove(who="")}
     fields = {"Wound": game.presenter.wounds_for_several(), "All of them": others} if ids else {}
-    listed = [Field(label, buttons(commands)) for label, commands in fields.items() if commands]
+    listed = list(game.presenter.controls_for_several(fight, ids) if ids else ())
+    listed += [Field(label, buttons(commands)) for label, commands in fields.items() if commands]
     listed.append(waiting_field(game, fight, [c for c in chosen if c.kind != "player"]))
     return Several(
         ids=ids,

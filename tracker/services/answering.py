@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tracker.engine.pending import Pending
 from tracker.engine.permissions import GiveAnswer, may
-from tracker.engine.prompts import Answer, BadAnswer, ChoicePrompt, DicePrompt, Prompt
+from tracker.engine.prompts import Answer, BadAnswer, ChoicePrompt, DicePrompt, NumberPrompt, Prompt
 from tracker.engine.state import AnyFight
 from tracker.engine.visibility import GM, Viewer
 from tracker.models import Campaign, Encounter
@@ -34,6 +34,8 @@ class Answerers:
         is_dice = isinstance(prompt, DicePrompt)
         if isinstance(prompt, DicePrompt) and prompt.automatic:
             return True
+        if isinstance(prompt, NumberPrompt):
+            return False
         if self._would_give_away(prompt.owner):
             return True
         is_for_the_gm = isinstance(prompt, ChoicePrompt) and prompt.personal and not prompt.owner

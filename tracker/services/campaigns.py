@@ -21,20 +21,21 @@ from tracker.services.requests import Reply
 from tracker.services.writing import Rejected, reading, writing
 
 
-def create_campaign(gm: User, name: str, game: Game, *, with_library: bool) -> Campaign:
-    settings = game.rules.settings_format
+def create_campaign(gm: User, name: str, game: Game, *, with_library: bool, start: str = "") -> Campaign:
+    """`start` is the key of one of the game's starting points."""
+    point = game.starting_point(start)
     with writing():
         campaign = Campaign.objects.create(
             name=name,
             game_key=game.rules.key,
-            settings=settings.dump(settings.shape()),
+            settings=game.rules.settings_format.dump(point.settings),
             foes_hide_numbers=game.rules.hides_foes_numbers,
         )
         campaign.memberships.create(user=gm)
         if with_library and game.squads:
             costs.set_extras(campaign, game.squads.extras)
         if with_library:
-            roster.stock(campaign, game.library.weapons, game.library.characters)
+            roster.stock(campaign, point.library.weapons, point.library.characters)
     return campaign
 
 

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from tracker.controls.parts import Menu
 from tracker.engine import limits
-from tracker.engine.commands.conditions import MOST_VALUE
 from tracker.engine.story import Event, Span, Story
 from tracker.models import Campaign, Character, Check, Encounter, LogEntry, Seat
 from tracker.models.conditions import as_it_stands, in_fights
@@ -55,11 +54,15 @@ def _read(campaign: Campaign, values: dict[str, str]) -> Ask:
     if checks is None:
         raise Rejected(f"{campaign.game.name} has no checks.")
     using, number = values.get("using", ""), values.get("other", "").strip() or values.get("number", "")
-    if not _knows(campaign, campaign.read_settings(), using):
+    settings = campaign.read_settings()
+    numbers = checks.difficulties(settings)
+    if not _knows(campaign, settings, using):
         raise Rejected("Pick what the check is rolled with.")
-    if number not in map(str, checks.numbers):
-        raise Rejected(f"The number to reach is a whole one from {checks.numbers[0]} to {checks.numbers[-1]}.")
-    shift = next((n for n in range(-MOST_VALUE, MOST_VALUE + 1) if str(n) == values.get("shift")), 0)
+    if number not in map(str, numbers.allowed):
+        raise Rejected(
+            f"The {numbers.label.lower()} is a whole one from {numbers.allowed[0]} to {numbers.allowed[-1]}."
+        )
+    shift = next((n for n in campaign.game.presenter.shifts(settings) if str(n) == values.get("shift")), 0)
     what = " ".join(values.get("what", "").split())
     return Ask(what=what, using=using, number=int(number), is_secret=bool(values.get("secret")), shift=shift)
 

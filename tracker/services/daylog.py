@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -14,7 +14,7 @@ from tracker.models.conditions import as_it_stands
 from tracker.models.evening import OWN
 from tracker.models.records import new_id, searchable
 from tracker.models.sheets import THE_GM
-from tracker.services.writing import Rejected
+from tracker.services.writing import Rejected, writing
 
 
 def uid_for(*parts: object) -> str:
@@ -52,27 +52,68 @@ def roll(
     uid: str,
     roll_die: Callable[[int], int],
 ) -> None:
-    """`encounter` is the fight that the roller's screen shows."""
-    own = list(seat.characters.all()) if seat else []
-    character = next((each for each in own if str(each.pk) == values.get("who")), own[0] if own else None)
-    stats = {}
-    if character:
-        fight, combatant = as_it_stands(campaign, character)
-        stats = campaign.game.presenter.stats(combatant.sheet, fight.settings)
+    """`encounter` is the fight that the roller's screen shows. The values' `of` is a combatant whose card was tapped."""
+    if "of" in values:
+        roller = _card_holder(campaign, seat, encounter, values["of"])
+    else:
+        own = list(seat.characters.all()) if seat else []
+        character = next((each for each in own if str(each.pk) == values.get("who")), own[0] if own else None)
+        roller = Roller(_roller(seat, character, encounter), _stats_of(campaign, character) if character else {})
     text = values.get("quick") or values.get("formula", "")
+    event = _rolled(roller, text, roll_die, is_secret=bool(values.get("secret")), by_a_seat=seat is not None)
+    write(campaign, event, uid=uid, seat=seat, encounter=encounter if campaign.game.rules.seats_take_sides else None)
+
+
+def roll_for(character: Character, text: str, roll_die: Callable[[int], int]) -> Story:
+    """The GM's roll from a character's page. Players are told only of a player character's."""
+    campaign, is_open = character.campaign, character.kind == Character.Kind.PLAYER and not character.archived
+    with writing(campaign.pk):
+        roller = Roller(character.name, _stats_of(campaign, character), has_secrets=not is_open)
+        write(campaign, event := _rolled(roller, text, roll_die))
+    return event.story
+
+
+@dataclass(frozen=True)
+class Roller:
+    name: str
+    stats: dict[str, int]
+    has_secrets: bool = False
+
+
+def _stats_of(campaign: Campaign, character: Character) -> dict[str, int]:
+    fight, combatant = as_it_stands(campaign, character)
+    return campaign.game.presenter.stats(combatant.sheet, fight.settings)
+
+
+def _card_holder(campaign: Campaign, seat: Seat | None, encounter: Encounter | None, id: str) -> Roller:
+    fight = encounter.read_fight() if encounter else None
+    combatant = fight.find(id) if fight else None
+    if not (fight and combatant and (seat is None or seat.viewer_of(fight).owns(id))):
+        raise Rejected("That card is no longer here to roll from.")
+    stats = campaign.game.presenter.stats(combatant.sheet, fight.settings)
+    return Roller(combatant.called, stats, has_secrets=combatant.has_secrets or fight.phase == "preparing")
+
+
+def _rolled(
+    roller: Roller, text: str, roll_die: Callable[[int], int], *, is_secret: bool = False, by_a_seat: bool = False
+) -> Event:
     if not text.strip():
         raise Rejected("Type a formula such as 2d6 + 1, or press one of the dice.")
     try:
-        formula = formulas.parse(text, stats)
+        formula = formulas.parse(text, roller.stats)
     except formulas.BadFormula as error:
         raise Rejected(str(error)) from error
-    rolled, name = formula.rolled(roll_die, stats), _roller(seat, character, encounter)
-    story = Story(title=(Span(name, "strong"), Span(f" rolls {formula}")), rolls=(rolled.roll,), notes=rolled.stats)
+    rolled = formula.rolled(roll_die, roller.stats)
+    title = Span(roller.name, "strong"), Span(f" rolls {formula}")
+    story = Story(title=title, rolls=(rolled.roll,), notes=rolled.stats)
     event = Event(kind=LogEntry.Kind.ROLL, story=story, public=story)
-    if values.get("secret"):
-        own_line = replace(story, title=(*story.title, Span(", for the GM", "muted")))
-        event = replace(event, public=None, withheld=story, confided={OWN: own_line} if seat else {})
-    write(campaign, event, uid=uid, seat=seat, encounter=encounter if campaign.game.rules.seats_take_sides else None)
+    if not (is_secret or roller.has_secrets):
+        return event
+    own_line = replace(story, title=(*title, Span(", for the GM", "muted")))
+    # Revealing the roll is not to give away who made it, or its stats.
+    bare = Story(title=(Span(THE_GM, "strong"), Span(" rolls")), rolls=(replace(rolled.roll, detail=""),))
+    withheld = bare if roller.has_secrets else story
+    return replace(event, public=None, withheld=withheld, confided={OWN: own_line} if by_a_seat else {})
 
 
 def _roller(seat: Seat | None, character: Character | None, encounter: Encounter | None) -> str:

@@ -37,11 +37,13 @@ def open_with(campaign: Campaign, fight: AnyFight, **record: Any) -> Encounter:
     return encounter
 
 
-def create_encounter(campaign: Campaign, name: str, picks: Iterable[Pick] = (), *, grouped: bool = False) -> Encounter:
+def create_encounter(
+    campaign: Campaign, name: str, picks: Iterable[Pick] = (), *, grouped: bool = False, varied: bool = False
+) -> Encounter:
     with writing():
         encounter = open_with(campaign, campaign.game.rules.new_fight(campaign.settings), name=name)
         if picks := list(picks):
-            add_combatants(encounter, picks, new_id(), grouped=grouped)
+            add_combatants(encounter, picks, new_id(), grouped=grouped, varied=varied)
         encounter.refresh_from_db()
     return encounter
 
@@ -127,11 +129,14 @@ def add_combatants(
     *,
     roll_initiative: bool = False,
     grouped: bool = False,
+    varied: bool = False,
     due: int | None = None,
     waits_in: str = "",
 ) -> None:
     arrivals = tuple(_arrival(encounter.campaign, pick) for pick in picks)
-    command = Add(arrivals=arrivals, roll_initiative=roll_initiative, grouped=grouped, due=due, waits_in=waits_in)
+    command = Add(
+        arrivals=arrivals, roll_initiative=roll_initiative, grouped=grouped, varied=varied, due=due, waits_in=waits_in
+    )
     with writing(encounter.campaign_id, announce=False):
         records = {arrival.recruit.record_id for arrival in arrivals}
         if encounter.campaign.characters.filter(pk__in=records).count() < len(records):

@@ -22,7 +22,14 @@ ICONS = ("skull", "ghost", "bug", "flame", "zap", "sword", "swords", "axe", "ham
 
 
 def add_quick_foe(
-    encounter: Encounter, grade: Grade, request_id: str, *, name: str = "", side: str, keep: bool = False
+    encounter: Encounter,
+    grade: Grade,
+    request_id: str,
+    *,
+    name: str = "",
+    side: str,
+    keep: bool = False,
+    initiative: int | None = None,
 ) -> str:
     """Returns the foe's id, which is the same when a request comes again. It has no record unless it is kept."""
     campaign, name = encounter.campaign, name or grade.name
@@ -32,7 +39,8 @@ def add_quick_foe(
             return id
         fight = Encounter.objects.get(pk=encounter.pk).read_fight()
         recruit = (_kept if keep else _passing)(campaign, grade, name, _face(campaign.game, fight, name, grade.icon))
-        command = Add(arrivals=(arrival_of(campaign, recruit, (id,), side),), roll_initiative=fight.phase == "running")
+        arrival = arrival_of(campaign, recruit, (id,), side).model_copy(update={"initiative": initiative})
+        command = Add(arrivals=(arrival,), roll_initiative=fight.phase == "running")
         play.run(encounter, command, request_id, Reply(roll="rest"))
     return id
 

@@ -68,7 +68,7 @@ def preview(files: Sequence[File], game: Game, campaign: Campaign | None, decode
 
 
 def _planned(files: Sequence[File], game: Game, campaign: Campaign | None, decoder: Decoder | None) -> Preview:
-    rulings = campaign.read_settings() if campaign else game.rules.settings_format.shape()
+    rulings = campaign.read_settings() if campaign else game.starting_point().settings
     held = (
         roster_of(campaign)
         if campaign

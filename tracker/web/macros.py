@@ -17,6 +17,7 @@ from jinja2.lexer import Token, TokenStream
 from markupsafe import Markup, escape
 
 from tracker.controls.parts import request_for
+from tracker.controls.sheets import StatBlock
 from tracker.engine import limits
 from tracker.engine.commands.exploring import Explore
 from tracker.engine.commands.flow import Reset
@@ -24,6 +25,7 @@ from tracker.engine.story import Chance, Line, count
 from tracker.live.boards import PART, REGION
 from tracker.models.records import new_id
 from tracker.paths import ASSETS
+from tracker.queries.notes import stat_block
 from tracker.queries.overlay import Overlay
 from tracker.web import fields
 
@@ -45,6 +47,7 @@ _PLAYING = (
     "notice",
     "working",
     "controls",
+    "amounts",
     "dice",
     "typing",
     "keys",
@@ -62,7 +65,7 @@ IMPORTED_BY = {
 
 # The macros that draw one hashable value and nothing else, by their file. Most of a board is unchanged by a step.
 _CACHED = {
-    "parts/controls": ("button", "chip", "stepper", "menu", "box", "tag", "span", "term", "field"),
+    "parts/controls": ("button", "chip", "stepper", "menu", "box", "amount", "tag", "span", "term", "field"),
     "parts/icons": ("icon",),
     "parts/sheets": ("sheetlayout",),
     "parts/combatants": ("token", "status", "row", "folded"),
@@ -146,6 +149,10 @@ def unbroken(stat_line: str) -> Markup:
     return Markup(" · ").join(Markup('<span class="unbroken">{}</span>').format(s) for s in stat_line.split(" · "))
 
 
+def _stat_block(block: StatBlock) -> Markup:
+    return stat_block(block, lambda formula: draw("parts/sheets", "formula", formula, dict(block.roller)))
+
+
 def _worded(chance: Chance) -> str:
     return f"{chance.label} {chance.percent}"
 
@@ -184,6 +191,7 @@ environment.filters.update(
     spans=spans,
     unbroken=unbroken,
     worded=_worded,
+    stat_block=_stat_block,
     fingerprint=_fingerprint,
     separable=separable,
 )

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 FOR_DEVELOPERS = ("architecture",)
 # The list of pages starts and ends with these. Any other page goes between them.
 FIRST = ("manual", "maps", "players", "evening", "matches", "club", "analysis", "record", "data")
-LAST = ("beyond", "flashpoint", "backups", "running", "hosting", "performance")
+LAST = ("beyond", "flashpoint", "custom", "backups", "running", "hosting", "performance")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ STYLES = {
     "seat": SEAT_STYLES,
     "gm": (*_EVERY_PAGE, "forms", "pickers", "order", "actions", "map", "gm", "dock", "map-tools"),
     "table": (*_EVERY_PAGE, "order", "map", "table", "table-club"),
-    "records": (*_EVERY_PAGE, "forms", "pickers", "records", "chronicle", "story", "analysis", "club"),
+    "records": (*_EVERY_PAGE, "forms", "pickers", "records", "chronicle", "story", "analysis", "club", "games/custom"),
 }
 
 

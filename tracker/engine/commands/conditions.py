@@ -8,7 +8,7 @@ from tracker.engine import limits
 from tracker.engine.command import Command
 from tracker.engine.copying import replace
 from tracker.engine.play import AnyPlay
-from tracker.engine.state import Effect, Name, Rolls, Until
+from tracker.engine.state import Effect, Name, Rolls, Tick, Until
 
 MOST_VALUE = 3
 
@@ -20,17 +20,21 @@ class AddEffect(Command):
     who: str
     id: str
     name: Name
-    value: int = Field(default=0, ge=-MOST_VALUE, le=MOST_VALUE)
+    value: int = 0
     rolls: Rolls = "own"
     until: Until | Literal["next-turn-end"] = "removed"
     anchor: str = ""
     rounds: int = Field(default=1, ge=1, le=limits.ROUNDS)
+    note: str = Field(default="", max_length=limits.LINE_LENGTH)
+    tick: Tick | None = None
 
     def run(self, play: AnyPlay) -> None:
         holder, now = play.get(self.who), play.fight.round
         if len(holder.effects) >= limits.EFFECTS:
             play.refuse(f"A combatant holds at most {limits.EFFECTS} conditions.")
-        effect = Effect(id=self.id, name=self.name, value=self.value, rolls=self.rolls)
+        if abs(self.value) > play.rules.most_shift:
+            play.refuse(f"A condition shifts a roll by {play.rules.most_shift} at most.")
+        effect = Effect(id=self.id, name=self.name, value=self.value, rolls=self.rolls, note=self.note, tick=self.tick)
         if self.until == "rounds":
             effect = replace(effect, until="rounds", anchor=play.fight.current or "", round=max(now, 1) + self.rounds)
         elif self.until != "removed":

@@ -27,6 +27,7 @@ class Arrival(Frozen):
     alias: str = ""
     secret_numbers: bool = False
     secret_health: bool = False
+    initiative: int | None = None
 
 
 class Add(Command):
@@ -36,6 +37,8 @@ class Add(Command):
     roll_initiative: bool = False
     # Copies of one template share an initiative roll.
     grouped: bool = False
+    # Each copy rolls whatever the game lets it, such as its hit points.
+    varied: bool = False
     # The round that they are due, if they wait in reserve.
     due: int | None = Field(default=None, ge=1, le=limits.ROUNDS)
     # The name of the group in which they wait, taking no turns.
@@ -62,9 +65,17 @@ class Add(Command):
                     )
                 else:
                     enter(play, combatant)
+        if self.varied:
+            self._vary(play, ids)
         play.label = f"adding {self.arrivals[0].recruit.name if number == 1 else count(number, 'combatant')}"
         if not self.due:
             announce(play, ids, roll_initiative=self.roll_initiative)
+
+    def _vary(self, play: AnyPlay, ids: list[str]) -> None:
+        play.settle_names()
+        copies = [c for c in play.fight.everyone if c.id in ids and c.kind == "template"]
+        for copy in play.together(copies, lambda copy: play.rules.varied(play, copy)):
+            play.put(copy)
 
     def _new_combatant(self, play: AnyPlay, arrival: Arrival, id: str) -> Combatant:
         recruit, everyone = arrival.recruit, play.fight.everyone
@@ -75,7 +86,7 @@ class Add(Command):
             # It brings back the wounds that it left with, and no second turn in the same round.
             back = as_recorded(play, known, (recruit,))
             return replace(back, side=arrival.side, hidden=arrival.hidden, fogged=False, slot=0)
-        return play.rules.new_combatant(
+        new = play.rules.new_combatant(
             recruit,
             id=id,
             kind=recruit.kind,
@@ -92,7 +103,9 @@ class Add(Command):
             secret_health=arrival.secret_health,
             group=arrival.ids[0] if self.grouped and len(arrival.ids) > 1 else "",
             weapons=play.rules.load_weapons(recruit.weapons),
+            initiative=arrival.initiative,
         )
+        return play.rules.fitted(new, play.fight.settings)
 
 
 class Remove(Command):
@@ -179,13 +192,16 @@ class Refresh(Command):
 
 
 def take_records(play: AnyPlay, recruits: tuple[CharacterSnapshot, ...], settings: Json | None) -> None:
+    before = play.fight.settings
     if settings is not None:
         play.fight = replace(play.fight, settings=play.rules.settings_format.load(settings))
     by_record = {recruit.record_id: recruit for recruit in recruits}
     for combatant in play.fight.everyone:
-        if recruit := by_record.get(combatant.record_id):
-            play.put(_refreshed(play, combatant, recruit))
+        fitted, recruit = play.rules.fitted(combatant, play.fight.settings), by_record.get(combatant.record_id)
+        play.put(_refreshed(play, fitted, recruit) if recruit else fitted)
     play.settle_names()
+    if play.fight.settings != before:
+        play.rules.settings_changed(play, before)
 
 
 def _refreshed(play: AnyPlay, combatant: Combatant, recruit: CharacterSnapshot) -> Combatant:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tracker.engine.copying import replace
 from tracker.engine.play import AnyPlay
-from tracker.engine.prompts import DicePrompt, source_of
+from tracker.engine.prompts import DicePrompt, Prompt, source_of
 from tracker.engine.state import AnyFight, Combatant
 from tracker.engine.story import Die, Roll, Span, Story, Throw, added
 from tracker.engine.turns.order import TurnOrder
@@ -60,19 +60,26 @@ class InitiativeOrder(TurnOrder):
                 rolling.append(group)
             for latecomer in (member for member in group if member.initiative is None and total is not None):
                 self.place(play, replace(latecomer, initiative=total))
-        answers = play.together(rolling, lambda group: play.dice(replace(self.prompt(group), automatic=by_app)))
-        for group, answer in zip(rolling, answers, strict=True):
-            bonus = group[0].initiative_bonus
-            total = sum(answer.faces) + bonus
+        thrown = play.together(rolling, lambda group: self.throw(play, group, by_app=by_app))
+        for group, (total, roll) in zip(rolling, thrown, strict=True):
             for member in group:
                 self.place(play, replace(member, initiative=total))
-            roll = Roll(
-                label="Initiative",
-                throws=(Throw(tuple(Die(face, self.sides) for face in answer.faces)),),
-                result=(Span(f"{added(bonus)} = "), Span(str(total), "strong")),
-                source=source_of(answer),
-            )
             _tell_initiative(play, group, roll)
+
+    def throw(self, play: AnyPlay, group: list[Combatant], *, by_app: bool) -> tuple[int, Roll]:
+        """One group's total, and how it came about."""
+        answer, bonus = play.dice(replace(self._dice_for(group), automatic=by_app)), self.bonus(group[0])
+        total = sum(answer.faces) + bonus
+        return total, Roll(
+            label="Initiative",
+            throws=(Throw(tuple(Die(face, self.sides) for face in answer.faces)),),
+            result=(Span(f"{added(bonus)} = "), Span(str(total), "strong")),
+            source=source_of(answer),
+        )
+
+    def bonus(self, combatant: Combatant) -> int:
+        """It also settles ties."""
+        return combatant.initiative_bonus
 
     def place(self, play: AnyPlay, combatant: Combatant) -> None:
         """Slot it in behind its group, or by its initiative, leaving the others' order alone."""
@@ -92,20 +99,33 @@ class InitiativeOrder(TurnOrder):
             combatant = replace(combatant, acted=True)
         play.fight = replace(play.fight, combatants=(*others[:position], combatant, *others[position:]))
 
-    def prompt(self, group: list[Combatant]) -> DicePrompt:
+    def sort(self, play: AnyPlay) -> None:
+        """By the totals that everyone has, after the order has been turned round."""
+        play.fight = replace(play.fight, combatants=tuple(sorted(play.combatants, key=self._rank, reverse=True)))
+
+    def prompt(self, group: list[Combatant]) -> Prompt | None:
+        """The first thing that `throw` asks, if it asks anything."""
+        return self._dice_for(group)
+
+    def _dice_for(self, group: list[Combatant]) -> DicePrompt:
         first = group[0]
-        label = f"{first.called}’s initiative" if len(group) == 1 else f"Initiative for {head_count(group)}"
-        return DicePrompt(key=f"initiative.{first.id}", owner=first.id, label=label, count=self.dice, sides=self.sides)
+        return DicePrompt(
+            key=f"initiative.{first.id}", owner=first.id, label=label_for(group), count=self.dice, sides=self.sides
+        )
 
     def _rank(self, c: Combatant) -> tuple[bool, int, int, bool, int]:
         sign = -1 if self.lowest_first else 1
         return (
             c.initiative is not None,
             sign * (c.initiative or 0),
-            sign * c.initiative_bonus,
+            sign * self.bonus(c),
             c.kind == "player",
             -c.joined,
         )
+
+
+def label_for(group: list[Combatant]) -> str:
+    return f"{group[0].called}’s initiative" if len(group) == 1 else f"Initiative for {head_count(group)}"
 
 
 def unrolled(combatants: Iterable[Combatant]) -> list[Combatant]:

@@ -45,7 +45,7 @@ class Command(DataCommand):
             for file in decoder.legacy:
                 self.stderr.write(f"Note: {file} If they do not, name another with --encoding.", style_func=str)
         if options["json"]:
-            settings = campaign.read_settings() if campaign else game.rules.settings_format.shape()
+            settings = campaign.read_settings() if campaign else game.starting_point().settings
             return self.stdout.write(json.dumps(as_json(game, settings, plan.roster), ensure_ascii=False, indent=2))
         lines = [f"{change.verb:<7}{change.name} ({change.noun.lower()}): {change.detail}" for change in plan.changes]
         lines += [*(f"Note: {n}" for n in plan.roster.notes), *(f"Warning: {w}" for w in plan.roster.warnings)]

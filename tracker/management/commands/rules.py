@@ -15,7 +15,7 @@ class Command(DataCommand):
     def handle(self, *args: Any, game: str, **options: Any) -> None:
         rules, rulebook = GAMES[game].rules, GAMES[game].rulebook
         assert rulebook is not None
-        book = rulebook(rules.settings_format.shape())
+        book = rulebook(GAMES[game].starting_point().settings)
         lines = [f"<!-- Written by: python3 manage.py rules {game} -->", f"# {rules.title}: rules and rulings", ""]
         lines += [
             book.preface,

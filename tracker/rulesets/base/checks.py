@@ -40,17 +40,34 @@ class CheckPlan:
     prompt: DicePrompt
     # What is added to the dice, and what shifts them.
     arithmetic: str
+    # What it has to come to, if that is not the number that was asked for.
+    against: str = ""
     notes: tuple[str, ...] = ()
-    chance: float
+    # None where there are no exact odds.
+    chance: float | None
     # What its player may pick. Each sets a field of `picks`.
     choices: tuple[Menu | Chip, ...] = ()
     # Given the dice, and whether its reader may know the number: the result, with no title.
     told: Callable[[Answer, bool], Story]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Difficulties:
+    """The numbers that a check can be asked with."""
+
+    label: str = "Number to reach"
+    allowed: range
+    offered: tuple[int, ...]
+    usual: int
+
+
 class Checks(ABC, Generic[F, C]):
     numbers: range
     usual_number: int
+
+    def difficulties(self, settings: Any) -> Difficulties:
+        usual = self.usual_number
+        return Difficulties(allowed=self.numbers, offered=tuple(range(usual - 2, usual + 5)), usual=usual)
 
     @abstractmethod
     def kinds(self, settings: Any) -> tuple[Option, ...]:

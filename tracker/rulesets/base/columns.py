@@ -1,7 +1,7 @@
 """A game's characters and weapons as the columns of a spreadsheet."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
@@ -59,6 +59,12 @@ class Columns(ABC):
 
     default_kind: Kind
     reads_battlescribe: bool = False
+    # The other words that may head the Kind column.
+    kind_words = "type"
+
+    def likelier(self, columns: Collection[str | None]) -> Noun:
+        """What a table with these of a character's columns holds, when it has as many of a weapon's."""
+        return "character"
 
     def label(self, column: str) -> str:
         """The column's title as a message spells it."""

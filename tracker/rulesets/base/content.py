@@ -43,6 +43,16 @@ class Library:
 
 
 @dataclass(frozen=True, kw_only=True)
+class StartingPoint:
+    """Settings for a new campaign, with a library that goes by them."""
+
+    key: str
+    title: str
+    settings: Any
+    library: Library
+
+
+@dataclass(frozen=True, kw_only=True)
 class Grade:
     """Ready numbers for a foe that is made up on the spot."""
 

@@ -15,6 +15,7 @@ from tracker.rulesets.base.content import (
     Library,
     Rulebook,
     Sample,
+    StartingPoint,
 )
 from tracker.rulesets.base.presenter import Presenter
 from tracker.rulesets.base.rules import Ruleset
@@ -30,6 +31,8 @@ class Game:
     short_title: str = ""
     blurb: str = ""
     library: Library = Library(summary="")
+    # For a game whose rules are its settings. The first is the usual one, and the sample's.
+    starting_points: tuple[StartingPoint, ...] = ()
     # For quick foes, from the weakest up.
     grades: tuple[Grade, ...] = ()
     # Made up on the spot too, but no foes: a bystander, an object.
@@ -51,6 +54,17 @@ class Game:
     @property
     def name(self) -> str:
         return self.short_title or self.rules.title
+
+    def starting_point(self, key: str = "") -> StartingPoint:
+        if self.starting_points:
+            return min(self.starting_points, key=lambda each: each.key != key)
+        return StartingPoint(key="", title="", settings=self.rules.settings_format.shape(), library=self.library)
+
+    @property
+    def stock_weapons(self) -> set[str]:
+        """The names of all that it comes with."""
+        libraries = (self.library, *(each.library for each in self.starting_points))
+        return {weapon.name for library in libraries for weapon in library.weapons}
 
     @property
     def nouns(self) -> Nouns:

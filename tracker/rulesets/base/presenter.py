@@ -1,6 +1,7 @@
 """How a game looks on screen."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, Generic, Literal
 
 from tracker.controls.actions import Actions, Composer, Tap
@@ -9,10 +10,11 @@ from tracker.controls.parts import Button, Field, Part
 from tracker.controls.sheets import SheetLayout
 from tracker.controls.status import Gauge, Result, Status
 from tracker.engine.command import Command
+from tracker.engine.commands.conditions import MOST_VALUE
 from tracker.engine.documents import Frozen
 from tracker.engine.maps.grids import Space
-from tracker.engine.state import C, Effect, F
-from tracker.engine.story import Span, signed
+from tracker.engine.state import C, CharacterSnapshot, Effect, F
+from tracker.engine.story import Span, Story, signed
 from tracker.engine.visibility import Viewer
 
 
@@ -59,6 +61,10 @@ class Presenter(ABC, Generic[F, C]):
         """By label, with an empty `who`. Each has to be `for_several`."""
         return {}
 
+    def controls_for_several(self, fight: F, ids: tuple[str, ...]) -> tuple[Field, ...]:
+        """Any that `wounds_for_several` cannot give."""
+        return ()
+
     def revise(self, fight: F, attack: Command, draft: DraftFields) -> Composer:
         """An attack that has been made, laid out to be changed. With an empty draft it is the same attack.
 
@@ -69,6 +75,14 @@ class Presenter(ABC, Generic[F, C]):
     def shift_name(self, value: int) -> str:
         """What a condition worth this much does to a roll."""
         return signed(value)
+
+    def shifts(self, settings: Any) -> tuple[int, ...]:
+        """Those on offer for a condition or a check, best first."""
+        return tuple(range(MOST_VALUE, -MOST_VALUE - 1, -1))
+
+    def example(self, settings: Any, cast: Sequence[CharacterSnapshot]) -> Story | None:
+        """An attack by these settings, between two of the campaign's characters, for the settings page."""
+        return None
 
     def result(self, fight: F) -> Result:
         """Who has won, if the fight goes no further. Every page and table that gives a result asks here.
@@ -147,6 +161,10 @@ class Presenter(ABC, Generic[F, C]):
     def sheet_label(self, path: tuple[str, ...], settings: Any) -> str:
         """What a sheet's history calls a field, or one key of a field that is a dict."""
         return _worded(path[-1])
+
+    def sheet_text(self, text: str, settings: Any) -> str:
+        """A sheet's stored text, as people typed it."""
+        return text
 
     def saved_conditions(self, settings: Any) -> dict[str, Effect]:
         """The campaign's own, by the words on their buttons."""

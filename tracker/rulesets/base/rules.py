@@ -71,6 +71,8 @@ class Ruleset(Generic[F, C]):
     role_playing = True
     # A new campaign keeps its foes' numbers from the players.
     hides_foes_numbers = False
+    # The most that a condition, or the GM's word on a check, can shift a roll by.
+    most_shift = conditions.MOST_VALUE
 
     def new_fight(self, settings: Json) -> F:
         sides = tuple(Side(id, name) for id, name in zip(SIDE_IDS, self.side_names, strict=False))
@@ -105,7 +107,7 @@ class Ruleset(Generic[F, C]):
             for each in snapshots
         )
 
-    def stand_in(self, snapshot: CharacterSnapshot, id: str, side: str) -> C:
+    def stand_in(self, snapshot: CharacterSnapshot, id: str, side: str, settings: Any = None) -> C:
         """A combatant for a card or a calculation, outside any real fight."""
         fields = {
             "kind": snapshot.kind,
@@ -114,7 +116,27 @@ class Ruleset(Generic[F, C]):
             "face": snapshot.face,
             "weapons": self.load_weapons(snapshot.weapons),
         }
-        return self.new_combatant(snapshot, id=id, side=side, joined=0, **fields)
+        combatant = self.new_combatant(snapshot, id=id, side=side, joined=0, **fields)
+        return combatant if settings is None else self.fitted(combatant, settings)
+
+    def fitted(self, combatant: C, settings: Any) -> C:
+        """With whatever it carries of the settings, such as the steps of its track. Asked as it arrives, and at a refresh."""
+        return combatant
+
+    def settings_changed(self, play: Play[F, C], before: Any) -> None:
+        """A fight has taken newer ones."""
+        return
+
+    def adopted(self, loaded: Any, current: Any) -> Any:
+        """Settings from a file, made to go with the sheets of a campaign that has these."""
+        return loaded
+
+    def variation(self, settings: Any) -> str:
+        """What `varied` does, in the words of its tick box. Empty if it does nothing."""
+        return ""
+
+    def varied(self, play: Play[F, C], copy: C) -> C:
+        return copy
 
     def order(self, fight: F) -> TurnOrder:
         """For a game whose turn order depends on its settings."""

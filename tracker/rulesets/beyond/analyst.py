@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 
-from tracker.analysis.analyst import Analyst, Appraisal, Choice, Circumstance, Duel, Situation
+from tracker.analysis.analyst import Analyst, Appraisal, Choice, Circumstance, Duel, Situation, last_side_standing
 from tracker.engine.command import Command
 from tracker.engine.copying import replace
 from tracker.engine.state import Effect
@@ -188,8 +188,7 @@ class BeyondAnalyst(Analyst[BeyondFight, Fighter]):
                 yield attack, sum(min(steps, left) * chance for steps, chance in enumerate(chances)) / left
 
     def winner(self, fight: BeyondFight) -> str | None:
-        sides = {c.side for c in fight.everyone if c.able and c.is_contender and c.away in ("", "reserve")}
-        return None if len(sides) > 1 else next(iter(sides), "")
+        return last_side_standing(fight)
 
     def losses(self, fight: BeyondFight, combatant: Fighter, winner: str | None) -> tuple[bool, bool]:
         abandoned = winner not in (None, combatant.side)

@@ -103,6 +103,8 @@ class GameForms:
     SheetForm: type[DocumentForm[Any]] = DocumentForm
     ConditionForm: type[DocumentForm[Any]] = DocumentForm
     WeaponForm: type[DocumentForm[Any]] = DocumentForm
+    # The few numbers of a foe that is made up on the spot, in a game that has no grades.
+    QuickSheetForm: type[DocumentForm[Any]] | None = None
     # The odds lab needs this as well as the game's analyst.
     OddsForm: type[TypedForm] | None = None
 

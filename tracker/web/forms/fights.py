@@ -12,7 +12,7 @@ from django.http import QueryDict
 from django.urls import reverse
 
 from tracker.engine import limits
-from tracker.engine.commands.conditions import MOST_VALUE, AddEffect
+from tracker.engine.commands.conditions import AddEffect
 from tracker.engine.commands.countdowns import SetCountdown
 from tracker.engine.nouns import Nouns
 from tracker.engine.state import SIDE_IDS, AnyFight, Combatant, Side, WeaponSnapshot
@@ -78,6 +78,8 @@ class LineupForm(CommandForm):
                 self._add_row(character, listed, party_comes=not (fight.combatants or search))
         if campaign.game.rules.order(fight).rolled:
             self.fields["grouped"] = forms.BooleanField(label="Copies share one initiative roll", required=False)
+        if variation := campaign.game.rules.variation(fight.settings):
+            self.fields["varied"] = forms.BooleanField(label=variation, required=False)
         if fight.combatants:
             self.fields["due"] = forms.IntegerField(
                 label="Keep in reserve until round", required=False, min_value=1, max_value=limits.ROUNDS
@@ -115,7 +117,9 @@ class LineupForm(CommandForm):
 
     @property
     def option_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("grouped", "roll_initiative", "due", "waits_in") if name in self.fields]
+        return [
+            self[name] for name in ("grouped", "varied", "roll_initiative", "due", "waits_in") if name in self.fields
+        ]
 
     def options(self) -> dict[str, Any]:
         return {field.name: self.cleaned_data[field.name] for field in self.option_fields}
@@ -291,10 +295,12 @@ class EffectForm(CommandForm):
         self.fields["anchor"] = forms.ChoiceField(
             label="Whose turn", choices=[(c.id, c.called) for c in fight.combatants]
         )
-        shifts = [(n, game.presenter.shift_name(n) if n else "Nothing") for n in range(MOST_VALUE, -MOST_VALUE - 1, -1)]
-        self.fields["value"] = forms.TypedChoiceField(label="Carries", choices=shifts, coerce=int)
         self.saved = game.presenter.saved_conditions(settings or fight.settings)
-        if picked := self.saved.get(self.data.get("saved", "")):
+        self.picked = picked = self.saved.get(self.data.get("saved", ""))
+        values = {*game.presenter.shifts(settings or fight.settings), picked.value if picked else 0}
+        shifts = [(n, game.presenter.shift_name(n) if n else "Nothing") for n in sorted(values, reverse=True)]
+        self.fields["value"] = forms.TypedChoiceField(label="Carries", choices=shifts, coerce=int)
+        if picked:
             assert data is not None
             self.data = data.copy()
             self.data.update({"name": picked.name, "value": str(picked.value), "rolls": picked.rolls})
@@ -304,6 +310,8 @@ class EffectForm(CommandForm):
 
     def command(self) -> AddEffect:
         values = {name: value for name, value in self.cleaned_data.items() if name != "once"}
+        if self.picked:
+            values |= {"note": self.picked.note, "tick": self.picked.tick}
         return AddEffect(who=self.holder.id, id=new_id(), **values)
 
 

@@ -48,11 +48,23 @@ class NewCampaignForm(NameForm):
         initial=next(iter(GAMES)),
         widget=forms.RadioSelect,
     )
+    start = forms.ChoiceField(
+        label="Starting point",
+        choices=lambda: [(each.key, each.title) for game in GAMES.values() for each in game.starting_points],
+        initial=lambda: next((game.starting_point().key for game in GAMES.values() if game.starting_points), ""),
+        required=False,
+        widget=forms.RadioSelect,
+        help_text="You can change any of its rules under Settings.",
+    )
     library = forms.BooleanField(
         label="Start with the library",
         required=False,
         initial=True,
-        help_text=" ".join(f"{game.name}: {game.library.summary}." for game in GAMES.values() if game.library.summary),
+        help_text=" ".join(
+            f"{game.name[:1].upper()}{game.name[1:]}: {game.library.summary}."
+            for game in GAMES.values()
+            if game.library.summary
+        ),
     )
 
 

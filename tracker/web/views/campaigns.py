@@ -16,6 +16,7 @@ from tracker.web.forms.games import game_forms
 from tracker.web.forms.gear import EveningForm
 from tracker.web.forms.records import NameForm, NewCampaignForm, NotesForm, TableForm
 from tracker.web.navigation import frame
+from tracker.web.views.own_rules import example_for
 from tracker.web.views.shared import PAGE_SIZE, posted, saved, set_archived
 
 
@@ -24,7 +25,9 @@ def create(request: HttpRequest) -> HttpResponse:
     form = NewCampaignForm(posted(request))
     if form.is_valid():
         values = form.cleaned_data
-        campaign = campaigns.create_campaign(gm, values["name"], GAMES[values["game"]], with_library=values["library"])
+        campaign = campaigns.create_campaign(
+            gm, values["name"], GAMES[values["game"]], with_library=values["library"], start=values["start"]
+        )
         return redirect("campaign", campaign.pk)
     return render(request, "form_page.html", {"title": "New campaign", "forms": [form], "verb": "Create campaign"})
 
@@ -64,7 +67,8 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     notes = NotesForm(data, initial={"notes": campaign.notes})
     table = TableForm(data, initial={field: getattr(campaign, field) for field in campaign.TABLE_FIELDS})
     evening = [EveningForm(data, campaign=campaign)] if campaign.game.rules.role_playing else []
-    forms = [name, table, *evening, rulings, notes]
+    has_own_rules = bool(campaign.game.starting_points)
+    forms = [name, rulings, table, *evening, notes] if has_own_rules else [name, table, *evening, rulings, notes]
 
     def save() -> None:
         values = table.cleaned_data | (evening[0].values() if evening else {})
@@ -79,7 +83,10 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         dropped = f" Not done, and their players are told: {', '.join(asked)}." if asked and not waiting.all() else ""
         messages.success(request, f"Settings saved.{dropped}")
         return redirect("campaign", pk)
-    return render(request, "campaigns/settings.html", {"campaign": campaign, "title": "Settings", "forms": forms})
+    context = {"campaign": campaign, "title": "Settings", "forms": forms, "has_own_rules": has_own_rules}
+    return render(
+        request, "campaigns/settings.html", context | (example_for(campaign, rulings) if has_own_rules else {})
+    )
 
 
 @require_POST

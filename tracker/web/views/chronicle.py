@@ -1,17 +1,23 @@
 """Reports, the journal, characters' pages and cards."""
 
+from dataclasses import replace
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
+from tracker.engine.story import plain
 from tracker.models import Character, Encounter, Note
 from tracker.models.sheets import is_unapproved
 from tracker.queries import chronicle
 from tracker.queries.evening import gear_words
 from tracker.queries.reports import markdown, report_page
 from tracker.services import chronicle as record
+from tracker.services import daylog, play
+from tracker.services.writing import Rejected
 from tracker.web import access
 from tracker.web.forms.chronicle import NoteForm, NotePictureForm, RecoveryForm
 from tracker.web.forms.games import game_forms
@@ -99,11 +105,24 @@ def statistics(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "chronicle/statistics.html", context)
 
 
+@require_POST
+def roll(request: HttpRequest, pk: int) -> HttpResponse:
+    """A formula in its stat block."""
+    try:
+        story = daylog.roll_for(access.record(request, Character, pk), request.POST.get("formula", ""), play.roll_die)
+    except Rejected as rejection:
+        messages.error(request, str(rejection))
+    else:
+        faces = " ".join(str(die.face) for throw in story.rolls[0].throws for die in throw.dice if die.look == "kept")
+        messages.success(request, f"{plain(story.title)}: {faces} {plain(story.rolls[0].result)}")
+    return redirect("character", pk)
+
+
 def character(request: HttpRequest, pk: int) -> HttpResponse:
     who, data = access.record(request, Character, pk), posted(request)
     campaign = who.campaign
     read, describe = campaign.game.rules.condition_format.load, campaign.game.presenter.describe_condition
-    whole = campaign.game.rules.condition_format.shape()
+    whole, card = campaign.game.rules.condition_format.shape(), chronicle.card_now(campaign, who)
     state = game_forms(campaign.game).ConditionForm(data, value=whole, settings=campaign.read_settings())
     condition = read(who.condition)
     how = RecoveryForm(data, now=describe(condition))
@@ -116,7 +135,7 @@ def character(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "campaign": campaign,
         "character": who,
-        "card": chronicle.card_now(campaign, who),
+        "card": replace(card, layout=card.layout and card.layout.rolled_by(form="roll-formula")),
         "gear": gear_words(campaign, who.gear),
         "is_unapproved": is_unapproved(who),
         "totals": chronicle.totals(campaign, who),

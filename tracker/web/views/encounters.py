@@ -43,8 +43,8 @@ def create(request: HttpRequest, pk: int) -> HttpResponse:
     made = []
 
     def save() -> None:
-        grouped = lineup.cleaned_data.get("grouped", False)
-        made.append(encounters.create_encounter(campaign, name.cleaned_data["name"], lineup.picks(), grouped=grouped))
+        options = {each: lineup.cleaned_data.get(each, False) for each in ("grouped", "varied")}
+        made.append(encounters.create_encounter(campaign, name.cleaned_data["name"], lineup.picks(), **options))
 
     if saved([lineup, name], save):
         return redirect("fight", made[0].pk)

@@ -2,10 +2,10 @@
 
 from tracker.rulesets.base.game import Game
 from tracker.web.forms.base import GameForms
-from tracker.web.forms.games import beyond, flashpoint
+from tracker.web.forms.games import beyond, custom, flashpoint
 
 # By the game's key.
-FORMS: dict[str, GameForms] = {"beyond": beyond.FORMS, "flashpoint": flashpoint.FORMS}
+FORMS: dict[str, GameForms] = {"beyond": beyond.FORMS, "flashpoint": flashpoint.FORMS, "custom": custom.FORMS}
 
 
 def game_forms(game: Game) -> GameForms:

@@ -1,0 +1,1 @@
+"""Starting points, spreadsheets and the rules page."""

@@ -1,0 +1,1 @@
+"""What happens, by the rules that a campaign has set."""
