@@ -298,3 +298,32 @@ def test_an_export_imports_as_no_change(gm, user, start):
     files = [(name, gm.get(reverse(f"{name}-csv", args=[campaign.pk])).content) for name in ("characters", "weapons")]
     preview = imports.preview(files, GAME, campaign)
     assert ({change.verb for change in preview.changes}, preview.roster.warnings) == ({"same"}, [])
+
+
+@pytest.mark.parametrize("way_back", ["the file", "adding it"])
+def test_a_renamed_stat_gets_its_values_back(gm, custom, way_back):
+    file = gm.get(reverse("rules-file", args=[custom.pk])).content
+    submit(gm, "campaign-edit", custom.pk, stat_might="Brawn")
+    if way_back == "the file":
+        load_rules(gm, custom, file)
+    else:
+        submit(gm, "campaign-edit", custom.pk, stat_might="", drop_anyway="on")
+        submit(gm, "campaign-edit", custom.pk, **{"stat_new-0": "Brawn"})
+    assert "2d8 + 4" in page_text(gm, "character", custom.characters.get(name="Bridge ogre").pk)
+
+
+def test_dropping_a_stat_asks_about_an_attack_on_a_sheet(gm, custom):
+    submit(gm, "campaign-edit", custom.pk, **{"stat_new-0": "Fangs"})
+    submit(gm, "character-edit", custom.characters.get(name="Grey wolf").pk, damage="d6 + Fangs")
+    assert "The formulas of Grey wolf would go" in posted(gm, "campaign-edit", custom.pk, stat_fangs="")
+
+
+def test_harm_from_earlier_rules_outlasts_a_change_to_a_meter(gm, custom):
+    ilse = custom.characters.get(name="Ilse")
+    submit(gm, "character-edit", ilse.pk, lost="20")
+    meter = {"meter_new-0": "Luck", "most_new-0": "3", "lasts_new-0": "lasts"}
+    submit(gm, "campaign-edit", custom.pk, health="track", **meter)
+    submit(gm, "character-edit", ilse.pk, moved_luck="1")
+    assert "20 hit points short" in page_text(gm, "characters", custom.pk)
+    submit(gm, "character-edit", ilse.pk, lost="0")
+    assert "short" not in page_text(gm, "characters", custom.pk)

@@ -97,6 +97,15 @@ def weapon_stats(campaign: Campaign) -> Iterator[tuple[int, str, Any]]:
             yield pk, name, campaign.game.rules.weapon_format.load(stats)
 
 
+def own_attacks(campaign: Campaign) -> Iterator[tuple[int, str, Any]]:
+    """The same for those that are written on sheets. They have no key."""
+    game = campaign.game
+    for name, sheet in campaign.characters.filter(archived=False).values_list("name", "sheet"):
+        with suppress(Unreadable):
+            if stats := game.analyst and game.analyst.own_weapon(game.rules.sheet_format.load(sheet)):
+                yield 0, name, stats
+
+
 def listed_weapons(campaign: Campaign, weapons: Iterable[WeaponProfile]) -> list[Listed]:
     def listed(weapon: WeaponProfile) -> Listed:
         try:

@@ -250,3 +250,15 @@ def test_a_change_of_what_players_see_leaves_what_the_gm_set_by_hand():
     table.do(ShowHealth(who="B1", shown="nothing"))
     refresh(table, foes_health="number")
     assert [c.shown for c in table.fight.combatants] == ["number", "number", "nothing", "number"]
+
+
+@pytest.mark.parametrize(("each", "steps"), [(0, 1), (3, 2), (10, 0)])
+def test_on_a_track_a_condition_deals_as_a_hit_does(each, steps):
+    table = duel(health="track", steps=STEPS, points_per_step=each)
+    table.do(AddEffect(who="Ogre", id="fire", name="Burning", tick=Tick(edge="start", heals=False, formula="6")))
+    table.next()
+    assert table["Ogre"].lost == steps
+
+
+def test_nobody_can_call_a_critical_in_a_game_that_has_none():
+    assert duel(attack="").refusal(BLOW.model_copy(update={"judged": "critical"})) == "This game has no criticals."

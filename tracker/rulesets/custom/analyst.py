@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
 from math import ceil, inf, nan
 from operator import mul
 
@@ -142,9 +141,12 @@ class CustomAnalyst(Analyst[CustomFight, Creature]):
     ) -> Iterator[tuple[Command, float]]:
         for weapon in attacker.arsenal:
             attack = Attack(actor=attacker.id, target=target.id, weapon=weapon.id)
-            with suppress(ValueError):
-                chances = attack.plan(fight, attacker, target, weapon).chances()
-                yield attack, sum(map(mul, chances, range(len(chances)))) / (len(chances) - 1)
+            plan = attack.plan(fight, attacker, target, weapon)
+            if chances := plan.known_chances:
+                yield attack, sum(map(mul, chances, range(len(chances)))) / plan.room
+            elif weapon.stats.damage:
+                # It has too many dice for exact odds, and so is taken for its best.
+                yield attack, 1
 
     def winner(self, fight: CustomFight) -> str | None:
         return last_side_standing(fight)

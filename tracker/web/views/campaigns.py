@@ -1,3 +1,5 @@
+from itertools import chain
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,7 +10,7 @@ from tracker.models.encounters import LIVE
 from tracker.queries import chronicle
 from tracker.queries.notes import Reader
 from tracker.queries.record_faces import RecordFaces
-from tracker.queries.records import listed_characters, squads, weapon_stats
+from tracker.queries.records import listed_characters, own_attacks, squads, weapon_stats
 from tracker.rulesets import GAMES
 from tracker.services import campaigns, roster
 from tracker.web import access
@@ -63,7 +65,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     data, settings = posted(request), campaign.read_settings()
     name = NameForm(data, initial={"name": campaign.name})
     rulings = game_forms(campaign.game).SettingsForm(data, value=settings, settings=settings)
-    rulings.consider(weapon_stats(campaign))
+    rulings.consider(chain(weapon_stats(campaign), own_attacks(campaign)))
     notes = NotesForm(data, initial={"notes": campaign.notes})
     table = TableForm(data, initial={field: getattr(campaign, field) for field in campaign.TABLE_FIELDS})
     evening = [EveningForm(data, campaign=campaign)] if campaign.game.rules.role_playing else []

@@ -20,7 +20,7 @@ from tracker.rulesets.custom.rules.written import stored, stored_prose
 
 def read_number(text: str) -> int:
     """With or without a “%”, or words in brackets, as in “15 (chain shirt)”."""
-    return read_whole(re.sub(r"\s*(%|\([^()]*\))$", "", text.strip()), -MOST_NUMBER, MOST_NUMBER)
+    return read_whole(re.sub(r"(?<=[0-9])\s*(%|\([^()]*\))$", "", text.strip()), -MOST_NUMBER, MOST_NUMBER)
 
 
 def read_formula(text: str, settings: Settings) -> str:

@@ -129,6 +129,8 @@ def rulebook(s: Settings) -> Rulebook:
                 "Checks and conditions",
                 [f"A check is {s.check_dice} {check}.", *(_condition(each, s) for each in s.conditions)],
                 f"A roll under with no stat goes by {s.check_number}." if s.under else "",
+                "On a track, what a condition deals or heals becomes steps as a hit’s damage does." if s.track else "",
+                "" if s.order not in ("sides", "alternating", "anyone") else "A turn starts when it is first offered.",
                 "The app rolls what a condition deals or heals, once in a round. It does nothing to someone who is passed over.",
             ),
             _chapter(

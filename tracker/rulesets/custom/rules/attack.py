@@ -136,6 +136,8 @@ class Attack(TurnCommand):
             play.refuse(f"{actor.called} no longer carries that weapon.")
         if target.id == actor.id:
             play.refuse("Pick someone else as the target.")
+        if self.judged == "critical" and play.fight.settings.critical is None:
+            play.refuse("This game has no criticals.")
         _check_reach(play, actor, target, weapon.stats)
         play.label = f"{actor.called}’s attack on {target.called}"
         landed = self._resolve(play, self.plan(play.fight, actor, target, weapon))

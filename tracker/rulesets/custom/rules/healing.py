@@ -124,12 +124,16 @@ class Heal(TurnCommand):
 
 
 def run_conditions(play: CustomPlay, holder: Creature, edge: str) -> None:
-    """The app rolls these, so that passing the turn never waits."""
+    """The app rolls these, so that passing the turn never waits. A turn that is handed on and comes back repeats none."""
     settings = play.fight.settings
     for effect in holder.effects:
         now = play.get(holder.id)
-        if effect.tick and effect.tick.edge == edge and now.takes_turns:
+        mark = (play.fight.round, effect.id)
+        if effect.tick and effect.tick.edge == edge and now.takes_turns and mark not in now.ticked:
+            now = replace(now, ticked=(*(each for each in now.ticked if each[0] == play.fight.round), mark))
             key, formula = f"tick.{play.fight.round}.{now.id}.{effect.id}", settings.formula(effect.tick.formula)
             throwing = Throwing(formula=formula, key=key, owner=now.id, label=effect.name, automatic=True)
             amount, roll = thrown(play, throwing, now.sheet.values(settings))
+            if now.track:
+                amount = amount // settings.points_per_step if settings.points_per_step else min(amount, 1)
             apply(play, now, "heal" if effect.tick.heals else "damage", amount, roll, f" from {effect.name}")

@@ -95,7 +95,7 @@ class CustomRules(Ruleset[CustomFight, Creature]):
         return CONDITION.dump(Condition.model_validate({"dead": combatant.dead, "meters": meters, **harm}))
 
     def after_a_fight(self, combatant: Creature) -> Creature:
-        calm = replace(combatant, has_acted=False, moved=0, ticked=0)
+        calm = replace(combatant, has_acted=False, moved=0, ticked=())
         if combatant.kind == "template":
             return calm
         return replace(calm, brought=CONDITION.load(self.lasting_condition(combatant)))
@@ -128,10 +128,7 @@ class CustomRules(Ruleset[CustomFight, Creature]):
             order.roll(play, waiting)
 
     def turn_started(self, play: CustomPlay, combatant: Creature) -> None:
-        fresh = play.put(replace(combatant, has_acted=False, moved=0, ticked=play.fight.round))
-        # A turn that was handed to someone else comes round again.
-        if combatant.ticked != play.fight.round:
-            run_conditions(play, fresh, "start")
+        run_conditions(play, play.put(replace(combatant, has_acted=False, moved=0)), "start")
 
     def turn_ended(self, play: CustomPlay, combatant: Creature) -> None:
         run_conditions(play, combatant, "end")

@@ -44,7 +44,7 @@ def one_throw(text: str) -> str:
 
 
 def key_for(name: str, taken: Collection[str]) -> str:
-    """It goes by the name, so that a stat which is dropped and added again gets its values back."""
+    """It goes by the name, so that campaigns with the same stats have the same keys."""
     stem = squashed(name)[:SHORT_NAME] or "x"
     return next(key for n in count(1) if (key := f"{stem}_{n}".removesuffix("_1")) not in taken)
 
@@ -98,6 +98,8 @@ TRACK = (Step(name="Unhurt"), Step(name="Hurt"), Step(name="Badly hurt", modifie
 
 class Settings(Frozen):
     stats: tuple[Stat, ...] = Field(default=(), max_length=MOST_STATS)
+    # The latest to go, so that one which is added again has its key.
+    dropped: tuple[Stat, ...] = Field(default=(), max_length=MOST_STATS)
     order: Order = "highest"
     initiative: Written = "d20"
     each_round: bool = False
@@ -146,10 +148,15 @@ class Settings(Frozen):
     def formula(self, written: str) -> Formula:
         return formula_of(written, self.names)
 
+    def without(self, kept: Collection[str]) -> tuple[Stat, ...]:
+        """What is `dropped` once only the stats with these keys are left."""
+        return tuple(stat for stat in (*self.dropped, *self.stats) if stat.key not in kept)[-MOST_STATS:]
+
     def keyed_as(self, other: "Settings") -> Self:
         """Each stat and meter takes the key of the other's that has its name."""
-        keys, meter_keys = _matched(self.stats, other.stats), _matched(self.meters, other.meters)
+        keys, meter_keys = _matched(self.stats, (*other.dropped, *other.stats)), _matched(self.meters, other.meters)
         changes = {
+            "dropped": other.without(keys.values()),
             "stats": tuple(each.model_copy(update={"key": keys[each.key]}) for each in self.stats),
             "meters": tuple(each.model_copy(update={"key": meter_keys[each.key]}) for each in self.meters),
             "conditions": tuple(c.model_copy(update={"formula": rekeyed(c.formula, keys)}) for c in self.conditions),
@@ -160,10 +167,12 @@ class Settings(Frozen):
         return self.model_copy(update=changes)
 
 
-def _matched(ours: Iterable[Stat | Meter], theirs: Iterable[Stat | Meter]) -> dict[str, str]:
-    held, keys = {squashed(each.name): each.key for each in theirs}, dict[str, str]()
-    for each in ours:
-        keys[each.key] = held.get(squashed(each.name)) or key_for(each.name, [*held.values(), *keys.values()])
+def _matched(ours: Collection[Stat | Meter], theirs: Iterable[Stat | Meter]) -> dict[str, str]:
+    """One with no namesake keeps its key if that is free, since it may only have been renamed."""
+    held = {squashed(each.name): each.key for each in theirs}
+    keys = {each.key: held[squashed(each.name)] for each in ours if squashed(each.name) in held}
+    for each in (each for each in ours if each.key not in keys):
+        keys[each.key] = key_for(each.name, [*held.values(), *keys.values()]) if each.key in keys.values() else each.key
     return keys
 
 

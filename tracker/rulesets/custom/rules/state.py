@@ -43,8 +43,8 @@ class Creature(Combatant):
     # This turn so far.
     has_acted: Public[bool] = False
     moved: Public[int] = 0
-    # The last round in which its conditions did their work at the start of its turn.
-    ticked: Public[int] = 0
+    # The round and the id of each condition that has lately dealt or healed.
+    ticked: Public[tuple[tuple[int, str], ...]] = ()
 
     @property
     def left(self) -> int:

@@ -17,6 +17,9 @@ from tracker.rulesets.custom.rules.written import typed
 from tracker.web.forms.base import DocumentForm, GameForms, ReadField, TypedForm, WholeField, side_by_side
 from tracker.web.forms.games.custom_rules import SettingsForm, whole
 
+# In the menu of steps: harm that was taken in hit points.
+KEPT = -1
+
 
 def _read(reader: Callable[[str, Settings], Any], settings: Settings, if_blank: Any = "", **options: Any) -> ReadField:
     return ReadField(lambda text: reader(text, settings), if_blank=if_blank, **{"required": False} | options)
@@ -127,14 +130,16 @@ class ConditionForm(DocumentForm[Condition]):
         brings = "What it brings to its next fight."
         if track:
             steps = [(n, step.name) for n, step in enumerate(track)]
+            steps += [(KEPT, "As it was")] if stored.lost and not stored.steps else []
             self.fields["lost"] = forms.TypedChoiceField(label="Health", choices=steps, coerce=int, help_text=brings)
         else:
             self.fields["lost"] = whole("Hit points short", 0, MOST_NUMBER, brings)
-        is_alike = bool(stored.steps) == bool(track)
-        self.initial = {
-            "lost": min(stored.lost, len(track) - 1 if track else MOST_NUMBER) * is_alike,
-            "dead": stored.dead,
-        }
+        is_alike = bool(stored.steps) == bool(track) or not stored.lost
+        if not is_alike:
+            was = stored.step_name or f"{stored.lost} hit points short"
+            self.fields["lost"].help_text = f"By the earlier rules it is {was}. That stands unless you change this."
+        lost = min(stored.lost, len(track) - 1 if track else MOST_NUMBER)
+        self.initial = {"lost": lost if is_alike else KEPT if track else None, "dead": stored.dead}
         self.meters = {f"moved_{meter.key}": meter for meter in self.settings.meters if meter.lasts}
         for field, meter in self.meters.items():
             self.fields[field] = whole(f"{meter.name} {'spent' if meter.starts_full else 'so far'}", 0, MOST_NUMBER)
@@ -149,6 +154,8 @@ class ConditionForm(DocumentForm[Condition]):
     def value(self) -> Condition:
         values, track = self.cleaned_data, self.settings.track
         lost, meters = values["lost"] or 0, {m.key: values[field] for field, m in self.meters.items() if values[field]}
+        if "lost" not in self.changed_data or lost == KEPT:
+            return self.stored.model_copy(update={"dead": values["dead"], "meters": meters})
         steps = {"steps": len(track) - 1, "step_name": track[lost].name} if track and lost else {}
         return Condition.model_validate({"lost": lost, "dead": values["dead"], "meters": meters, **steps})
 

@@ -203,7 +203,7 @@ class SettingsForm(DocumentForm[Settings]):
         ]
 
     def clean(self) -> None:
-        stats = self._named("stat", self.stats)
+        stats = self._named("stat", self.stats, (*self.stored.dropped, *self.stored.stats))
         self.keys = {name: key for _, name, key in stats}
         # A formula that was not touched still has a stat under the name that it had.
         self.old_keys = {stat.name: stat.key for stat in self.stored.stats if stat.key in self.keys.values()}
@@ -211,7 +211,7 @@ class SettingsForm(DocumentForm[Settings]):
             self._read(f"stat_{slot}", rules.usable_in_formulas, name)
         get = self.cleaned_data.get
         order = get("order") or self.stored.order
-        initiative = self._formula("initiative", is_needed=order in ("highest", "lowest"))
+        initiative = self._formula("initiative", self.stored.initiative, is_needed=order in ("highest", "lowest"))
         against, armour = self._against(), self._stat("armour") if get("armour") else ""
         meters, conditions = self._meters(), self._conditions()
         self._check_dropped()
@@ -219,6 +219,7 @@ class SettingsForm(DocumentForm[Settings]):
             return
         self.made = Settings(
             stats=tuple(Stat(key=key, name=name, usual=get(f"usual_{slot}") or 0) for slot, name, key in stats),
+            dropped=self.stored.without(self.keys.values()),
             order=order,
             initiative=initiative,
             each_round=self.cleaned_data["each_round"],
@@ -249,15 +250,17 @@ class SettingsForm(DocumentForm[Settings]):
             self.add_error(field, str(error))
             return None
 
-    def _named(self, noun: str, slots: dict[str, Any]) -> list[tuple[str, str, str]]:
-        """The slot, the name and the key of each row that has a name."""
+    def _named(self, noun: str, slots: dict[str, Any], earlier: Iterable[Stat] = ()) -> list[tuple[str, str, str]]:
+        """The slot, the name and the key of each row that has a name. One of the `earlier` gets its key back."""
         named, taken = list[tuple[str, str, str]](), {slot for slot, held in slots.items() if held}
         kept = {slot for slot in taken if self.cleaned_data.get(f"{noun}_{slot}", True)}
+        free = {squashed(each.name): each.key for each in earlier if each.key not in kept}
+        kept.update(free.values())
         for slot, held in slots.items():
             if name := " ".join(self.cleaned_data.get(f"{noun}_{slot}", "").split()):
                 if any(squashed(name) == squashed(other) for _, other, _ in named):
                     self.add_error(f"{noun}_{slot}", f"Another {noun} has this name.")
-                named.append((slot, name, slot if held else key_for(name, kept)))
+                named.append((slot, name, slot if held else free.get(squashed(name)) or key_for(name, kept)))
                 kept.add(named[-1][2])
         return named
 
@@ -266,9 +269,11 @@ class SettingsForm(DocumentForm[Settings]):
             return {name: key for name, key in self.keys.items() if key not in self.old_keys.values()} | self.old_keys
         return self.old_keys | self.keys
 
-    def _formula(self, field: str, *, is_needed: bool) -> str:
+    def _formula(self, field: str, held: str, *, is_needed: bool) -> str:
         """One that is out of use, and so out of sight, cannot stop the form."""
         text = self.cleaned_data.get(field, "")
+        if held and text == self.initial.get(field) and keys_in(held) <= set(self.keys.values()):
+            return held
         try:
             if not text:
                 raise ValueError("Type a formula, such as d20 or 2d6 + 1.")
@@ -305,7 +310,11 @@ class SettingsForm(DocumentForm[Settings]):
                 modifier=get(f"modifier_{slot}") or 0,
                 rolls=get(f"rolls_{slot}") or "own",
                 each_turn=get(f"tick_{slot}", ""),
-                formula=self._formula(f"formula_{slot}", is_needed=bool(get(f"tick_{slot}"))),
+                formula=self._formula(
+                    f"formula_{slot}",
+                    getattr(self.conditions[slot], "formula", ""),
+                    is_needed=bool(get(f"tick_{slot}")),
+                ),
             )
             for slot, name, _ in self._named("condition", self.conditions)
         )
