@@ -15,7 +15,11 @@ from tracker.engine import limits
 from tracker.paths import ASSETS, data_dir, stored_secret
 
 DATA_DIR = data_dir()
-SECRET_KEY = stored_secret(DATA_DIR / "secret-key")
+# Servers on several machines are all given the same one.
+SHARED_KEY = os.environ.get("ROUNDKEEPER_SECRET_KEY", "").strip()
+if 0 < len(SHARED_KEY) < 50:
+    raise SystemExit("ROUNDKEEPER_SECRET_KEY needs 50 characters or more. This makes one: openssl rand -hex 32")
+SECRET_KEY = SHARED_KEY or stored_secret(DATA_DIR / "secret-key")
 DEBUG = False
 
 # A club's server has a public address, and accounts in place of the GM link.
@@ -132,7 +136,7 @@ SECURE_REDIRECT_EXEMPT = [r"^health/$"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if HOSTED else []
 
 # Cookies ignore the port, so two installs on one laptop would otherwise sign each other out.
-COOKIE_SUFFIX = hashlib.sha256(os.fsencode(DATA_DIR)).hexdigest()[:8]
+COOKIE_SUFFIX = hashlib.sha256(os.fsencode(SHARED_KEY or DATA_DIR)).hexdigest()[:8]
 SESSION_COOKIE_NAME = f"roundkeeper_{COOKIE_SUFFIX}"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 CSRF_FAILURE_VIEW = "tracker.web.views.errors.form_expired"

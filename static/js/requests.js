@@ -99,6 +99,8 @@ async function untilAnswered(url, request) {
     const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
     try {
       const response = await fetch(url, { ...request, signal: abort.signal });
+      // A proxy says so when the server behind it went away, perhaps with the request half answered.
+      if ([502, 504].includes(response.status)) throw new Error(response.statusText);
       // Read here, so that a reply that breaks off is asked for again too.
       const text = await response.text();
       if (stalled) clearNotice();

@@ -1,46 +1,21 @@
 """A club's server: PostgreSQL, two workers, accounts and the documented proxy."""
 
-import http.client
 import os
 import re
-import secrets
-import shutil
 import signal
-import ssl
-import subprocess
-from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
 from tests.support.crashes import NEXT, race
-from tests.support.server import ROOT, Server, free_port
+from tests.support.hosting import PASSWORD, behind_nginx, needs_postgresql, url_of
+from tests.support.server import Server, free_port
 from tests.support.wire import Visitor, eventually, gm_of, shown
-
-ADMIN_URL = os.environ.get("ROUNDKEEPER_TEST_DATABASE_URL")
-PASSWORD = "a long enough phrase"
-needs_postgresql = pytest.mark.skipif(not ADMIN_URL, reason="ROUNDKEEPER_TEST_DATABASE_URL names no PostgreSQL server")
-
-
-@pytest.fixture
-def admin():
-    import psycopg
-
-    with psycopg.connect(ADMIN_URL, autocommit=True) as link:
-        yield link
-
-
-@pytest.fixture
-def database(admin):
-    admin.execute(f"CREATE DATABASE {(name := f'club_{secrets.token_hex(4)}')}")
-    yield name
-    admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture
 def club(tmp_path, database):
-    url = urlsplit(ADMIN_URL)._replace(path=database).geturl()
-    running = Server(tmp_path / "club", "--workers", "2", DATABASE_URL=url).start()
+    running = Server(tmp_path / "club", "--workers", "2", DATABASE_URL=url_of(database)).start()
     yield running
     assert running.stop() == 0
 
@@ -131,38 +106,12 @@ def test_the_deployment_checks_are_clean_behind_https(tmp_path):
 
 @pytest.fixture
 def proxied(tmp_path):
-    """nginx with the configuration in the docs, changed only in its ports and its certificate."""
-    nginx = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-    if not nginx:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("This test needs nginx.")
-    port, key, certificate = free_port(), tmp_path / "privkey.pem", tmp_path / "fullchain.pem"
+    port = free_port()
     server = Server(tmp_path / "data", ROUNDKEEPER_URL=f"https://club.example:{port}").start()
-    subject = ["-subj", "/CN=club.example", "-keyout", key, "-out", certificate]
-    subprocess.run(
-        ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", *subject], check=True, capture_output=True
-    )
-    site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8"), re.DOTALL)[1]
-    site = site.replace("listen 443", f"listen 127.0.0.1:{port}").replace(":8742", f":{server.port}")
-    site = site.replace("/etc/letsencrypt/live/club.example", str(tmp_path))
-    folders = " ".join(f"{kind}_temp_path {tmp_path};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid pid; events {{}} http {{ {folders} {site} }}"
-    )
-    process = subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "nginx.log"])
-    trust = ssl.create_default_context(cafile=certificate)
-    trust.check_hostname = False
-
-    def visitor():
-        person = Visitor(port, Host=f"club.example:{port}", Origin=f"https://club.example:{port}")
-        person.connect = lambda: http.client.HTTPSConnection("127.0.0.1", port, timeout=30, context=trust)
-        return person
-
     try:
-        eventually((tmp_path / "pid").exists)
-        yield server, visitor
+        with behind_nginx(tmp_path, port, server) as visitor:
+            yield server, visitor
     finally:
-        process.terminate()
-        process.wait()
         server.stop()
 
 

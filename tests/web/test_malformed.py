@@ -1,6 +1,7 @@
 """No malformed form or command, on any route, is a server error."""
 
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 from django.db import transaction
@@ -43,9 +44,7 @@ NUMBERS = st.sampled_from([-1, 0, 1, 2, 3, 7, 99, 10**30, -(10**30), 0.5])
 
 @pytest.fixture
 def table(gm, user, game, monkeypatch):
-    monkeypatch.setattr(
-        forecasts.subprocess, "Popen", lambda *args, **options: type("Idle", (), {"wait": lambda _: 0})()
-    )
+    monkeypatch.setattr(forecasts.subprocess, "Popen", lambda *args, **options: Mock(returncode=0))
     screen, random = GmScreen(gm, campaigns.create_sample(user, game)), Random(3)
     monkeypatch.setattr("tracker.services.play.roll_die", lambda sides: random.randint(1, sides))
     for _ in range(25):

@@ -1,34 +1,34 @@
 """Word between server processes, over PostgreSQL's LISTEN and NOTIFY: what has changed, and whose phones are connected."""
 
 import logging
-import os
-import queue
 import threading
 import time
 from typing import Any
 
-from django.db import connection
+from django.db import Error, connection
 
 from tracker.live.hub import hub
-from tracker.services.writing import CHANNEL, Changed
+from tracker.services import presence
+from tracker.services.install import LISTENER
+from tracker.services.writing import CHANNEL, Changed, this_process
 
 logger = logging.getLogger(__name__)
 
-NAME = "roundkeeper-listener"
+NAME = LISTENER
 RETRY_SECONDS = 1
-CHECK_SECONDS = 5
-# A notification holds 8,000 bytes.
+# How often a process says that it is there, and looks for those that no longer do.
+CHECK_SECONDS = 2
+# Of one campaign, in one process.
 MOST_SEATS = 500
 
 
 class Relay(threading.Thread):
-    """`worker` is this process's place among the workers. One that replaces it takes the same place."""
+    """`worker` is this process's place among its server's workers."""
 
     def __init__(self, worker: int) -> None:
-        super().__init__(name="relay", daemon=True)
-        self.worker = str(worker)
-        self.roll_calls: queue.SimpleQueue[int] = queue.SimpleQueue()
-        hub.on_roll_call = self.roll_calls.put
+        super().__init__(name=f"relay-{worker}", daemon=True)
+        self.roll_call = threading.Event()
+        hub.on_roll_call = lambda campaign_id: self.roll_call.set()
 
     def run(self) -> None:
         import psycopg
@@ -41,43 +41,37 @@ class Relay(threading.Thread):
                 }
                 with psycopg.connect(**options, autocommit=True) as link:
                     self._listen(link)
-            except psycopg.Error as error:
+            except (psycopg.Error, Error) as error:
                 logger.warning("Lost PostgreSQL's notifications, and trying again: %s", str(error).partition("\n")[0])
+                connection.close()
                 time.sleep(RETRY_SECONDS)
 
     def _listen(self, link: Any) -> None:
-        def tell(*words: object) -> None:
-            link.execute("SELECT pg_notify(%s, %s)", [CHANNEL, " ".join(map(str, words))])
-
         link.execute(f"LISTEN {CHANNEL}")
         # Anything may have happened while nobody was listening.
-        hub.seats_elsewhere.clear()
         hub.changed(None)
-        tell("hello", self.worker)
-        self._call_the_roll()
-        checked = time.monotonic()
+        self.roll_call.set()
+        checked, has_heard = time.monotonic(), True
         while True:
+            is_due, is_news = time.monotonic() - checked > CHECK_SECONDS, self.roll_call.is_set()
+            if is_due or is_news:
+                self.roll_call.clear()
+                presence.report({pk: frozenset(list(seats)[:MOST_SEATS]) for pk, seats in dict(hub.seats_here).items()})
+                # Also when there is nothing to say, since only a write shows that the link is dead.
+                link.execute(
+                    "SELECT pg_notify(%s, %s)", [CHANNEL, f"{'seats' if is_news else 'here'} {this_process()}"]
+                )
+            if is_due or has_heard:
+                self._read_the_roll()
+            checked, has_heard = time.monotonic() if is_due else checked, False
             for notice in link.notifies(timeout=0.1):
-                self._hear(*notice.payload.split())
-            while not self.roll_calls.empty():
-                campaign_id = self.roll_calls.get()
-                tell("seats", self.worker, campaign_id, *list(hub.seats_here.get(campaign_id, ()))[:MOST_SEATS])
-            if time.monotonic() - checked > CHECK_SECONDS:
-                link.execute("SELECT 1")
-                checked = time.monotonic()
+                what, sender, *words = notice.payload.split()
+                has_heard |= what == "seats" and sender != this_process()
+                if what == "changed" and sender != this_process():
+                    hub.changed(Changed(int(words[0]), words[1:]))
 
-    def _call_the_roll(self) -> None:
-        for campaign_id in list(hub.seats_here):
-            self.roll_calls.put(campaign_id)
-
-    def _hear(self, what: str = "", sender: str = "", *numbers: str) -> None:
-        if what == "changed" and sender != str(os.getpid()):
-            hub.changed(Changed(int(numbers[0]), numbers[1:]))
-        elif what == "hello" and sender != self.worker:
-            for campaign_id in hub.seats_elsewhere.pop(sender, {}):
-                hub.changed(campaign_id)
-            self._call_the_roll()
-        elif what == "seats" and sender != self.worker:
-            campaign_id, *seats = map(int, numbers)
-            hub.seats_elsewhere.setdefault(sender, {})[campaign_id] = frozenset(seats)
+    def _read_the_roll(self) -> None:
+        before, hub.seats_elsewhere = hub.seats_elsewhere, presence.elsewhere()
+        was, now = ({pair for row in rows.values() for pair in row.items()} for rows in (before, hub.seats_elsewhere))
+        for campaign_id in {campaign_id for campaign_id, _ in was ^ now}:
             hub.changed(campaign_id)

@@ -5,6 +5,7 @@ from tracker.models.encounters import Appearance, Encounter, JournalEntry, Pictu
 from tracker.models.evening import Check, LogEntry, Showing
 from tracker.models.maps import SavedMap
 from tracker.models.roster import Character, WeaponProfile
+from tracker.models.scratch import Scratch
 from tracker.models.seats import Proposal, Seat
 from tracker.models.sheets import SheetChange
 
@@ -30,6 +31,7 @@ __all__ = [
     "Recovery",
     "SavedMap",
     "Score",
+    "Scratch",
     "Seat",
     "SheetChange",
     "Showing",

@@ -1,9 +1,11 @@
 """Copies of the SQLite database. They go through SQLite's own backup, so they are whole even while a fight runs."""
 
 import logging
+import os
 import re
 import shutil
 import sqlite3
+import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -54,6 +56,26 @@ def check_target(target: Path) -> None:
 def back_up(target: Path) -> None:
     check_target(target)
     _copy(database_file(), target)
+
+
+def dump(target: Path) -> None:
+    """PostgreSQL's own backup, before an upgrade."""
+    (_, *arguments), environment = connection.client.settings_to_cmd_args_env(connection.settings_dict, [])
+    target.touch(mode=0o600)
+    try:
+        command = ["pg_dump", "--format=custom", "--no-password", f"--file={target}", *arguments]
+        subprocess.run(command, env=os.environ | (environment or {}), check=True, capture_output=True, text=True)
+    except (OSError, subprocess.CalledProcessError) as error:
+        target.unlink()
+        cause = (
+            " ".join(error.stderr.split())
+            if isinstance(error, subprocess.CalledProcessError)
+            else "it is not installed"
+        )
+        raise Rejected(
+            f"The database needs upgrading, and was left as it is, because pg_dump could not back it up first: {cause}. "
+            "Put that right, or make a backup of your own and run “roundkeeper migrate”."
+        ) from error
 
 
 def temporary() -> IO[bytes]:

@@ -1,16 +1,17 @@
-"""Starting, watching and cancelling a fight's forecast. Its state is in files, so any server process can do each."""
+"""Starting, watching and cancelling a fight's forecast. Its state is in the scratch store, so any server can do each."""
 
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
+from django.db import connection
 
 from tracker import forecast_worker as worker
 from tracker.analysis.forecast import Counts
@@ -22,8 +23,11 @@ from tracker.models import Encounter
 from tracker.models.records import new_id
 from tracker.rulesets.base.rules import Ruleset
 from tracker.services.actions import filled_in
+from tracker.services.scratch import is_shared, scratch
 from tracker.services.writing import Rejected
 
+KIND = "forecasts"
+KEPT_SECONDS = 7 * 24 * 60 * 60
 MOST_AT_ONCE = 4
 # A worker that has said nothing for this long has been killed.
 SILENT_SECONDS = 30
@@ -36,20 +40,9 @@ class Progress:
     running: bool
 
 
-def _root() -> Path:
-    root: Path = settings.DATA_DIR / "forecasts"
-    return root
-
-
-def _is_running(folder: Path) -> bool:
-    try:
-        return (folder / worker.RUNNING).stat().st_mtime > time.time() - SILENT_SECONDS
-    except FileNotFoundError:
-        return False
-
-
 def forget_all() -> None:
-    shutil.rmtree(_root(), ignore_errors=True)
+    """Apart from those that another server may be showing."""
+    scratch(KIND).forget(KEPT_SECONDS if is_shared() else 0)
 
 
 def start(encounter: Encounter, situation: Iterable[str]) -> None:
@@ -67,13 +60,16 @@ def start(encounter: Encounter, situation: Iterable[str]) -> None:
 
 def launch(name: str, rules: Ruleset[Any, Any], fight: AnyFight, situation: Iterable[str], head: str) -> None:
     """It takes the place of the last one of that name."""
-    for earlier in _folders(name):
-        shutil.rmtree(earlier, ignore_errors=True)
-    if sum(map(_is_running, _root().glob("*"))) >= MOST_AT_ONCE:
+    store = scratch(KIND)
+    store.delete(*store.ages(f"{name}-"))
+    store.forget(KEPT_SECONDS)
+    if len(_running(store.ages())) >= MOST_AT_ONCE:
         raise Rejected("Several forecasts are running already. Try again in a few seconds.")
-    folder = _root() / f"{name}-{new_id()}"
-    folder.mkdir(parents=True)
+    key = f"{name}-{new_id()}"
     job = worker.Job(game=rules.key, fight=rules.fight_format.dump(fight), situation=tuple(situation), head=head)
+    store.put(f"{key}.{worker.RUNNING}")
+    store.put(f"{key}.job", worker.JOB.pack(job))
+    folder = Path(tempfile.mkdtemp(prefix="roundkeeper-forecast-"))
     (folder / worker.RUNNING).touch()
     (folder / "job").write_bytes(worker.JOB.pack(job))
     process = subprocess.Popen(
@@ -83,25 +79,47 @@ def launch(name: str, rules: Ruleset[Any, Any], fight: AnyFight, situation: Iter
         stdout=subprocess.DEVNULL,
         creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
     )
-    threading.Thread(target=process.wait, daemon=True).start()
+    threading.Thread(target=_look_after, args=(process, folder, key), daemon=True).start()
 
 
-def _folders(of: Encounter | str) -> Iterator[Path]:
-    return _root().glob(f"{of.pk if isinstance(of, Encounter) else of}-*")
+def _look_after(process: "subprocess.Popen[bytes]", folder: Path, key: str) -> None:
+    """The worker has no database. This passes its figures on, and stops it when it has been cancelled."""
+    store, is_done = scratch(KIND), False
+    try:
+        while not is_done:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(worker.REPORT_SECONDS / 2)
+            is_done = process.returncode is not None
+            if not store.touch(f"{key}.{worker.RUNNING}"):
+                return
+            with suppress(OSError):
+                store.put(f"{key}.progress", (folder / "progress").read_bytes())
+        store.delete(f"{key}.{worker.RUNNING}")
+    finally:
+        process.kill()
+        process.wait()
+        shutil.rmtree(folder, ignore_errors=True)
+        connection.close()
+
+
+def _running(ages: dict[str, float]) -> list[str]:
+    return [name for name, age in ages.items() if name.endswith(worker.RUNNING) and age < SILENT_SECONDS]
+
+
+def _stored(of: Encounter | str) -> dict[str, float]:
+    return scratch(KIND).ages(f"{of.pk if isinstance(of, Encounter) else of}-")
 
 
 def cancel(encounter: Encounter | str) -> None:
     """A fight's, or the one that was launched under a name. The figures so far stay."""
-    for folder in _folders(encounter):
-        (folder / worker.RUNNING).unlink(missing_ok=True)
+    scratch(KIND).delete(*_running(_stored(encounter)))
 
 
 def progress(encounter: Encounter | str) -> Progress | None:
-    for folder in _folders(encounter):
-        running, figures = _is_running(folder), folder / "progress"
-        try:
-            counts = worker.PROGRESS.unpack(figures.read_bytes()) if figures.exists() else []
-            return Progress(worker.JOB.unpack((folder / "job").read_bytes()), counts, running)
-        except (OSError, Unreadable):
-            continue
+    store, ages = scratch(KIND), _stored(encounter)
+    for key in (name.removesuffix(".job") for name in ages if name.endswith(".job")):
+        job, figures = store.get(f"{key}.job"), store.get(f"{key}.progress")
+        with suppress(Unreadable):
+            counts = worker.PROGRESS.unpack(figures) if figures else []
+            return Progress(worker.JOB.unpack(job or b""), counts, f"{key}.{worker.RUNNING}" in _running(ages))
     return None

@@ -1,16 +1,11 @@
 """Importing a roster: a preview, and then all of it or none."""
 
 import hashlib
-import shutil
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import compress
-from pathlib import Path
 from typing import Literal
-
-from django.conf import settings
 
 from tracker.engine import limits
 from tracker.engine.documents import Json
@@ -26,8 +21,10 @@ from tracker.rulesets.base.game import Game
 from tracker.rulesets.base.squads import EXTRA_NAMES, Extra
 from tracker.services import costs, squad_imports
 from tracker.services.roster_batch import RosterBatch, state_of
+from tracker.services.scratch import scratch
 from tracker.services.writing import Rejected, reading, writing
 
+UPLOADS = "uploads"
 KEPT_SECONDS = 24 * 60 * 60
 TRIES = 3
 
@@ -171,31 +168,29 @@ def _batch(plan: Preview, campaign: Campaign) -> RosterBatch:
     return RosterBatch(campaign, weapons, compress(plan.roster.characters, differs))
 
 
-def _folder(campaign: Campaign, ticket: str) -> Path:
-    uploads: Path = settings.DATA_DIR / "uploads"
-    return uploads / f"{campaign.pk}-{ticket}"
-
-
 def set_aside(campaign: Campaign, files: Sequence[File]) -> str:
     """Keeps uploads between the preview and the import. Returns their ticket."""
-    folder = _folder(campaign, ticket := new_id())
-    folder.mkdir(parents=True)
-    for stale in folder.parent.iterdir():
-        if stale.stat().st_mtime < time.time() - KEPT_SECONDS:
-            shutil.rmtree(stale, ignore_errors=True)
+    uploads, ticket = scratch(UPLOADS), new_id()
+    uploads.forget(KEPT_SECONDS)
     for number, (name, content) in enumerate(files):
-        (folder / f"{number:02}").write_bytes(name.replace("\n", " ").encode(errors="replace") + b"\n" + content)
+        uploads.put(
+            f"{campaign.pk}-{ticket}-{number:03}", name.replace("\n", " ").encode(errors="replace") + b"\n" + content
+        )
     return ticket
 
 
+def _set_aside(campaign: Campaign, ticket: str) -> list[str]:
+    return sorted(scratch(UPLOADS).ages(f"{campaign.pk}-{ticket}-")) if ticket.isalnum() and len(ticket) < 40 else []
+
+
 def set_aside_files(campaign: Campaign, ticket: str) -> list[File]:
-    if not (ticket.isalnum() and len(ticket) < 40 and _folder(campaign, ticket).is_dir()):
+    kept = list(map(scratch(UPLOADS).get, _set_aside(campaign, ticket)))
+    if not kept or None in kept:
         raise Rejected("That preview has been imported already, or is too old. Choose the files again.")
-    parts = (path.read_bytes().partition(b"\n") for path in sorted(_folder(campaign, ticket).iterdir()))
-    return [(name.decode(), content) for name, _, content in parts]
+    return [(name.decode(), content) for name, _, content in (each.partition(b"\n") for each in filter(None, kept))]
 
 
 def apply_set_aside(campaign: Campaign, ticket: str, fingerprint: str, decoder: Decoder | None = None) -> Preview:
     plan = apply(set_aside_files(campaign, ticket), campaign, fingerprint, decoder)
-    shutil.rmtree(_folder(campaign, ticket), ignore_errors=True)
+    scratch(UPLOADS).delete(*_set_aside(campaign, ticket))
     return plan

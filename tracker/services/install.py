@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +11,22 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils.crypto import salted_hmac
 
 from tracker.models import User
 from tracker.paths import ASSETS, stored_secret
 from tracker.services import backups
+from tracker.services.scratch import Rows, is_shared
 from tracker.services.writing import Rejected, writing
+
+# What PostgreSQL calls each server process's connection for notifications.
+LISTENER = "roundkeeper-listener"
+UPGRADE_SECONDS = 600
 
 
 def gm_key() -> str:
+    if settings.SHARED_KEY:
+        return salted_hmac("gm-key", "", algorithm="sha256").hexdigest()
     return stored_secret(settings.DATA_DIR / "gm-key")
 
 
@@ -59,9 +67,26 @@ def _plan() -> list[Any]:
 def migrate() -> None:
     if not _plan():
         return
-    if connection.vendor == "sqlite" and "django_migrations" in connection.introspection.table_names():
-        backups.back_up(backups.dated("before-upgrade"))
-    call_command("migrate", verbosity=0, interactive=False)
+    # Of servers that start together, one upgrades and the rest wait.
+    with Rows("upgrade").locked("", UPGRADE_SECONDS) if is_shared() else nullcontext():
+        if _plan() and "django_migrations" in connection.introspection.table_names():
+            _back_up()
+        call_command("migrate", verbosity=0, interactive=False)
+
+
+def _back_up() -> None:
+    target = backups.dated("before-upgrade")
+    if not is_shared():
+        return backups.back_up(target)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity WHERE application_name = %s AND datname = current_database()", [LISTENER]
+        )
+        if cursor.fetchone():
+            raise Rejected(
+                "The database needs upgrading, and an older server is still using it. Stop every server first."
+            )
+    return backups.dump(target.with_suffix(".dump"))
 
 
 def collect_static() -> None:

@@ -1,52 +1,46 @@
-"""How far a long job has come. It is a file, so that any server process can answer the page that asks."""
+"""How far a long job has come, for whichever server process answers the page that asks."""
 
-import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import ExitStack, closing, contextmanager
 
-from django.conf import settings
+from django.db import connections
+
+from tracker.services.scratch import Rows, is_shared, scratch
 
 # Is given the share that is done, from 0 to 1.
 Tell = Callable[[float], None]
+KIND = "progress"
+# A job that has said nothing for this long went with its server.
+SILENT_SECONDS = 600
 
 
 def untold(share: float) -> None:
     pass
 
 
-def _folder() -> Path:
-    return Path(settings.DATA_DIR, "progress")
-
-
 @contextmanager
 def telling(job: str) -> Iterator[Tell]:
-    _folder().mkdir(exist_ok=True)
-    try:
-        with (_folder() / job).open("wb", buffering=0) as file:
-            told = b""
+    with ExitStack() as stack:
+        # The job itself is in a transaction, whose writes nobody else would see.
+        link = is_shared() and stack.enter_context(closing(connections.create_connection("default")))
+        store, told = Rows(KIND, link) if link else scratch(KIND), b""
 
-            def tell(share: float) -> None:
-                nonlocal told
-                # Always as long, so that a reader never finds half of one.
-                if (figure := b"%.2f" % share) != told:
-                    file.seek(0)
-                    file.write(told := figure)
+        def tell(share: float) -> None:
+            nonlocal told
+            if (figure := b"%.2f" % share) != told:
+                store.put(job, told := figure)
 
-            yield tell
-    finally:
-        # Windows refuses while a page is reading it.
-        with suppress(OSError):
-            (_folder() / job).unlink()
+        tell(0)
+        stack.callback(store.delete, job)
+        yield tell
 
 
 def share_done(job: str) -> float | None:
     """None if it is not running."""
-    try:
-        return float((_folder() / job).read_bytes() or 0)
-    except OSError:
-        return None
+    figure = scratch(KIND).get(job)
+    return None if figure is None else float(figure or 0)
 
 
 def forget_all() -> None:
-    shutil.rmtree(_folder(), ignore_errors=True)
+    """Apart from those that another server may be working on."""
+    scratch(KIND).forget(SILENT_SECONDS if is_shared() else 0)

@@ -5,7 +5,7 @@ Meanwhile it has no GM and no link that an address can hold, so nobody sees half
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
 from django.db.models import QuerySet
@@ -33,6 +33,7 @@ from tracker.models import (
 )
 from tracker.models.campaigns import new_token
 from tracker.services import portraits, progress
+from tracker.services.scratch import Busy, scratch
 from tracker.services.writing import writing
 
 T = TypeVar("T")
@@ -43,6 +44,7 @@ BATCH_BYTES = 2 * 1024 * 1024
 PAUSE_SECONDS = 0.01
 # Begins both of its tokens. No real one has a colon.
 UNFINISHED = "unfinished:"
+BUILDING = "building"
 # In an order that leaves little to each delete's cascade, with the lookup from a row to its campaign.
 _CONTENTS: tuple[tuple[Any, str], ...] = (
     (GameTable, "campaign"),
@@ -87,12 +89,15 @@ def put_out_of_reach(campaign: Campaign) -> None:
 @contextmanager
 def unseen(campaign: Campaign) -> Iterator[None]:
     """Saves a new campaign, for the block to fill and then `hand_over`. If the block fails, it is removed."""
-    put_out_of_reach(campaign)
-    try:
-        yield
-    except Exception:
-        remove(campaign.pk)
-        raise
+    with ExitStack() as stack:
+        with writing():
+            put_out_of_reach(campaign)
+            stack.enter_context(scratch(BUILDING).locked(str(campaign.pk)))
+        try:
+            yield
+        except Exception:
+            remove(campaign.pk)
+            raise
 
 
 def hand_over(campaign: Campaign, gm: User) -> None:
@@ -103,10 +108,12 @@ def hand_over(campaign: Campaign, gm: User) -> None:
 
 
 def clear_unfinished() -> None:
-    """For the start, when whatever is unfinished was cut short by a stop."""
+    """For the start, to remove what a stop cut short. Another server may still be at work on its own."""
     progress.forget_all()
     for pk in list(Campaign.objects.filter(player_token__startswith=UNFINISHED).values_list("pk", flat=True)):
-        remove(pk)
+        with suppress(Busy), scratch(BUILDING).locked(str(pk)):
+            if not finished().filter(pk=pk).exists():
+                remove(pk)
 
 
 def remove(campaign_id: int) -> None:

@@ -1,6 +1,7 @@
 """The transaction that every service writes in, and word of its commit."""
 
 import os
+import secrets
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext
@@ -16,6 +17,14 @@ _write_lock = threading.RLock()
 
 # Each is called with a campaign's id after a change to it is safely stored.
 listeners: list[Callable[[int], None]] = []
+
+
+_server = secrets.token_hex(6)
+
+
+def this_process() -> str:
+    """Two machines can have the same process id."""
+    return f"{_server}.{os.getpid()}"
 
 
 class Changed(int):
@@ -55,7 +64,7 @@ def tell_screens(campaign_id: int, topics: Collection[str] | None = None) -> Non
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             # PostgreSQL sends it at the commit, or never.
-            words = ["changed", str(os.getpid()), str(campaign_id), *(topics or ())]
+            words = ["changed", this_process(), str(campaign_id), *(topics or ())]
             cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, " ".join(words)])
     transaction.on_commit(lambda: _announce(Changed(campaign_id, topics)))
 

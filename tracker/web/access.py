@@ -116,10 +116,10 @@ def link_used(request: HttpRequest, campaign_id: int) -> str:
 
 
 def seats_held(request: HttpRequest) -> list[Seat]:
-    tokens = [
-        token for name, token in request.COOKIES.items() if name.startswith(_seat_cookie("")) and token.isprintable()
-    ]
-    return list(Seat.objects.select_related("campaign").filter(token__in=tokens, campaign__archived=False))
+    """Whatever suffix their cookies have, since that changes when a server is given a shared key. Today's come first."""
+    names = {token: name for name, token in request.COOKIES.items() if name.startswith("seat_") and token.isprintable()}
+    seats = Seat.objects.select_related("campaign").filter(token__in=names, campaign__archived=False)
+    return sorted(seats, key=lambda seat: not names[seat.token].startswith(_seat_cookie("")))
 
 
 def seat_if_any(request: HttpRequest, campaign_id: int) -> Seat | None:

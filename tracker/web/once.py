@@ -1,24 +1,22 @@
 """A form that is posted twice acts once, and both posts get the same answer.
 
-The answers are files, and the lock is the system's. So every server process shares them, neither waits for the
-database, and a crash leaves nothing locked.
+The answers and their locks are in the scratch store, so every server process shares them.
 """
 
 import json
 import logging
 import re
-import time
-from contextlib import suppress
+from contextlib import ExitStack
 from itertools import count
-from pathlib import Path
 
-import filelock
 from django.conf import settings
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.crypto import salted_hmac
 
 from tracker.engine.documents import Frozen
+from tracker.services.scratch import Busy, Scratch, scratch
 from tracker.web.middleware import Handler
 from tracker.web.views.errors import explain
 
@@ -62,17 +60,21 @@ def answer_once(get_response: Handler) -> Handler:
         key = _key(request) if posting else request.GET.get("answer", "")
         if not re.fullmatch("[0-9a-f]{40}", key):
             return get_response(request)
-        file = settings.DATA_DIR / "answers" / key
-        file.parent.mkdir(mode=0o700, exist_ok=True)
-        lock = filelock.FileLock(file.with_suffix(".lock"), timeout=WAIT_SECONDS if posting else 0)
-        if not (posting or file.exists() or Path(lock.lock_file).exists()):
-            return get_response(request)
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            return _still_working(request, key)
-        try:
-            first = _read(file, request)
+        answers = scratch("answers")
+        with ExitStack() as stack:
+            try:
+                if not posting and answers.get(key) is None:
+                    return get_response(request)
+                stack.enter_context(answers.locked(key, WAIT_SECONDS if posting else 0))
+                first = _read(answers.get(key), request)
+                if posting and first is None:
+                    # So that a browser which is told to keep asking learns of a crash.
+                    answers.put(key)
+            except Busy:
+                return _still_working(request, key)
+            except (OSError, DatabaseError):
+                # The view will meet the same fault if it matters, and says what it is.
+                return get_response(request)
             # What ended in an error did nothing, and can be tried again.
             if first and (first.status < 400 or not posting):
                 return first.response()
@@ -80,10 +82,8 @@ def answer_once(get_response: Handler) -> Handler:
                 return explain(request, "There is no answer", NO_ANSWER, 409)
             response = get_response(request)
             if not response.streaming:
-                _keep(file, request, response)
+                _keep(answers, key, request, response)
             return response
-        finally:
-            lock.release()
 
     return middleware
 
@@ -104,15 +104,15 @@ def _sender(cookies: dict[str, str]) -> str:
     return _digest(*(cookies.get(name, "") for name in (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)))
 
 
-def _read(file: Path, request: HttpRequest) -> _Answer | None:
+def _read(stored: bytes | None, request: HttpRequest) -> _Answer | None:
     try:
-        answer = _Answer.model_validate_json(file.read_bytes())
-    except (FileNotFoundError, ValueError):
+        answer = _Answer.model_validate_json(stored or b"")
+    except ValueError:
         return None
     return answer if _sender(request.COOKIES) in answer.senders else None
 
 
-def _keep(file: Path, request: HttpRequest, response: HttpResponse) -> None:
+def _keep(answers: Scratch, key: str, request: HttpRequest, response: HttpResponse) -> None:
     given = {name: cookie.value for name, cookie in response.cookies.items()}
     try:
         answer = _Answer(
@@ -122,22 +122,12 @@ def _keep(file: Path, request: HttpRequest, response: HttpResponse) -> None:
             cookies=tuple(cookie.OutputString() for cookie in response.cookies.values()),
             text=response.content.decode(),
         )
-        file.write_bytes(answer.model_dump_json().encode())
+        answers.put(key, answer.model_dump_json().encode())
         if next(_posts) % POSTS_A_SWEEP == 0:
-            _forget_old(file.parent)
-    except (OSError, UnicodeDecodeError) as error:
+            answers.forget(KEPT_SECONDS, keep=MOST_FILES)
+    except (OSError, DatabaseError, UnicodeDecodeError) as error:
         # The post itself has been carried out, and must not be reported as a failure.
         logger.warning("Could not keep the answer to a form: %s", error)
-
-
-def _forget_old(folder: Path) -> None:
-    dated = []
-    for file in folder.iterdir():
-        with suppress(FileNotFoundError):
-            dated.append((file.stat().st_mtime, file))
-    for position, (written, file) in enumerate(sorted(dated, reverse=True)):
-        if position >= MOST_FILES or written < time.time() - KEPT_SECONDS:
-            file.unlink(missing_ok=True)
 
 
 def _still_working(request: HttpRequest, key: str) -> HttpResponse:

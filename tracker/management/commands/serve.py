@@ -13,7 +13,8 @@ from tracker.live import network, server
 from tracker.live.workers import supervise
 from tracker.management.base import DataCommand
 from tracker.models import Encounter
-from tracker.services import backups, forecasts, install, staging, summaries
+from tracker.services import backups, forecasts, install, presence, staging, summaries
+from tracker.services.scratch import is_shared
 
 # Fixed, so that links and QR codes last from week to week.
 DEFAULT_PORT = 8742
@@ -41,6 +42,8 @@ class Command(DataCommand):
         try:
             with server.listen(host, port) as listener, install.sole_use():
                 install.migrate()
+                if is_shared():
+                    presence.require_one_key()
                 install.collect_static()
                 forecasts.forget_all()
                 staging.clear_unfinished()
