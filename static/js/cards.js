@@ -4,7 +4,7 @@ import { beside } from "./stream.js";
 
 export function wireCards() {
   const dialog = document.getElementById("card");
-  let who, stamp;
+  let who, stamp, waiting;
 
   async function load() {
     const asked = who;
@@ -18,14 +18,27 @@ export function wireCards() {
     if (who && !dialog.open) dialog.show();
   }
 
+  // The roll, or word that the GM has been asked, is at the top of the page.
+  function makeWay() {
+    dialog.close();
+    scrollTo(0, 0);
+  }
+
   document.addEventListener("click", ({ target }) => {
     const row = !target.closest("[hx-post]") && target.closest(".combatant");
     if (row) {
       who = row.dataset.combatant;
       load();
-    } else if (!target.closest("dialog, #notice")) dialog.close();
+    } else if (target.closest("#card .formula")) makeWay();
+    else if (!target.closest("dialog, #notice")) dialog.close();
   });
+  dialog.addEventListener("submit", ({ target }) => target.matches(".amount") && target.elements[0].value && makeWay());
   dialog.addEventListener("close", () => (who = undefined));
   document.addEventListener("called", () => dialog.close());
-  document.addEventListener("drawn", () => dialog.open && stamp !== document.body.dataset.stamp && load());
+  document.addEventListener("drawn", () => {
+    const before = waiting;
+    waiting = document.querySelector(".asked-count")?.textContent;
+    if (dialog.open && waiting && waiting !== before) makeWay();
+    else if (dialog.open && stamp !== document.body.dataset.stamp) load();
+  });
 }

@@ -69,7 +69,11 @@ export function wireColumn() {
   htmx.registerExtension("several", {
     htmx_config_request(control, { ctx }) {
       const { ctrlKey, metaKey, shiftKey } = ctx.sourceEvent ?? {};
-      if (control.matches(".combatant") && (ctrlKey || metaKey || shiftKey)) ctx.request.body.set("pick.several", "on");
+      if (!control.matches(".combatant, .health") || !(ctrlKey || metaKey || shiftKey)) return;
+      ctx.request.body.set("pick.several", "on");
+      // Whoever’s hit points were clicked first is one of them.
+      const { selected, several } = document.getElementById("panel").dataset;
+      if (control.matches(".health") && selected && several === undefined) ctx.request.body.set(`pick.selected:${selected}`, "on");
     },
   });
 }

@@ -84,6 +84,8 @@ async function answer(entry, fields = {}) {
   [halfTyped, sending] = [undefined, entry];
   const done = entry.isConnected && (await post(fields, entry));
   sending = undefined;
+  // The next digit starts another total.
+  if (!done && totalBox(entry)) totalBox(entry).value = "";
   if (done) for (const field of entry.querySelectorAll("input")) field.value = "";
   sentAt = done ? performance.now() : -Infinity;
   paint();
@@ -128,7 +130,8 @@ export async function typeDigit(digit, entry = activeEntry()) {
   if (performance.now() - lostAt < 3 * HABIT_MS) return;
   if (!entry) return showNotice(whyUnused(digit));
   const total = totalBox(entry);
-  if (total) return (total.value += digit) * 10 > total.dataset.most && closeFace(entry);
+  // One digit waits for Enter. It may be the start of a total that is too high, which has to be refused whole.
+  if (total) return (total.value += digit).length > 1 && total.value * 10 > total.dataset.most && closeFace(entry);
   if (takesTotal(entry)) return answer(entry, { successes: digit });
   const { sides } = entry.dataset;
   const face = openFace(entry) + digit;

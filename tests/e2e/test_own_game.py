@@ -99,3 +99,37 @@ def test_as_a_plain_tracker(room):
     row(gm, "Bridge ogre").locator(".name").click()
     button(gm, "2d6 + Might").click()
     expect(gm.get_by_role("region", name="Last roll")).to_contain_text("Bridge ogre rolls 2d6 + Might")
+
+
+def test_hit_points_that_are_clicked_are_among_those_dealt_to(room):
+    gm = room.sample("your own game")
+
+    def health(name, *held):
+        row(gm, name).get_by_role("button", name="Health").click(modifiers=held)
+        settle(gm)
+
+    health("Brannoc")
+    health("Wren", "Control")
+    health("Grey wolf", "Control")
+    health("Wren")
+    press(gm, "3", "Enter")
+    for name, left in (("Brannoc", "28/31"), ("Wren", "15/18"), ("Grey wolf", "10/13")):
+        expect(row(gm, name)).to_contain_text(left)
+
+
+def test_a_total_that_is_too_high_is_refused_whole(room):
+    gm = room.sample("your own game")
+    button(gm, "Target Bridge ogre").click()
+    press(gm, "2", "0", "t", "2", "1")
+    expect(gm.get_by_role("alert")).to_contain_text("The total of 2d8 is from 2 to 16")
+    press(gm, "9", "Enter")
+    expect(row(gm, "Bridge ogre")).to_contain_text("47/59")
+
+
+def test_a_card_makes_way_for_the_roll_that_was_tapped_on_it(room):
+    room.sample("your own game")
+    phone = room.phone("Ilse", width=360)
+    row(phone, "Ilse").locator(".name").tap()
+    phone.get_by_role("dialog").get_by_role("button", name="2d6").tap()
+    expect(phone.get_by_role("dialog")).to_be_hidden()
+    expect(phone.get_by_role("region", name="Last roll")).to_be_in_viewport()

@@ -191,7 +191,7 @@ def test_a_player_corrects_only_their_own_hit_points(fight):
     for targets in (["Wren"], ["Ilse", "Bridge ogre"]):
         assert "not yours" in phone.attempt(Deal(targets=[fight[name].id for name in targets], amount="3"))
     phone.do(Deal(targets=[fight["Ilse"].id], amount="3"))
-    assert "Ilse takes 3, by its player’s word" in phone.page.text
+    assert "Ilse takes 3, as its player says" in phone.page.text
 
 
 def test_an_amendment_keeps_the_dice_and_asks_for_those_of_a_critical(fight):
@@ -286,6 +286,20 @@ def test_hit_points_as_people_write_them(custom, cell, points):
 def test_a_bad_cell_is_named(custom, text, words):
     with pytest.raises(Rejected, match=words):
         imported(custom, text)
+
+
+@pytest.mark.parametrize(
+    ("damage", "reach", "read"),
+    [
+        ("1d12+3 slashing", "melee", ("d12 + 3", 1)),
+        ("13 (2d8 + 4) bludgeoning damage", "80/320 ft.", ("2d8 + 4", 64)),
+        ("d6 + Might", "Touch", ("d6 + ⟦might:Might⟧", 1)),
+    ],
+)
+def test_an_attack_as_a_book_gives_it(custom, damage, reach, read):
+    imported(custom, f"Name,HP,Damage,Range\nOrc,15,{damage},{reach}")
+    sheet = GAME.rules.sheet_format.load(custom.characters.get(name="Orc").sheet)
+    assert (sheet.damage, sheet.range) == read
 
 
 def test_a_table_with_no_hit_points_is_of_weapons(custom):

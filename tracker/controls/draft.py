@@ -82,6 +82,8 @@ class Draft(DraftFields):
     # Several are being selected. Each has a field that starts so.
     several = DraftField(is_on, of=NOBODY)
     SELECTED = "selected:"
+    # The click was on hit points, to deal or heal, and so never takes anyone out of the several.
+    dealing = DraftField(is_on, of=NOBODY)
     target = DraftField(str, of=ACTOR)
     weapon = DraftField(str, of=ACTOR)
     # The space that an attack is aimed at.

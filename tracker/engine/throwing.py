@@ -17,7 +17,7 @@ class Thrown:
 
     def roll(self, label: str, bonus: int | None, detail: str = "") -> Roll:
         """With no `bonus`, only the dice are shown."""
-        result: Line = (Span(f"Dice {self.of_dice} "),) if self.source and not self.throws else ()
+        result: Line = (Span(f"dice {self.of_dice} "),) if self.source and not self.throws else ()
         if bonus is not None:
             result += summed(self.of_dice, bonus) if self.source else (Span(str(bonus), "strong"),)
         return Roll(label=label, throws=self.throws, result=result, detail=detail, source=self.source)

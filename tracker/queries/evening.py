@@ -127,7 +127,7 @@ def _card(table: Table, check: Check, *, for_gm: bool) -> CheckCard | None:
     return CheckCard(
         uid=check.uid,
         who=character.name,
-        what=ask.what or f"a {plan.name} check",
+        what=ask.what or f"{'an' if plan.name.startswith(tuple('AEIOUaeiou')) else 'a'} {plan.name} check",
         line=f"{plan.arithmetic} against {against if for_gm or not ask.is_secret else 'a secret number'}",
         notes=" · ".join(plan.notes),
         question=Question(f"check-{check.uid}", plan.prompt, json.dumps({"do": "check", "action": check.uid})),

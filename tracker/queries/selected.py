@@ -45,6 +45,7 @@ def selected_card(encounter: Encounter, fight: AnyFight, combatant: Combatant) -
     secrets = (
         Chip(label=f"Its {what}", on=on, request=request_for(SetSecret(who=who, what=what, on=not on)), tone="warn")
         for what, on in zip(SECRETS, (combatant.secret_numbers, combatant.secret_health), strict=True)
+        if what in game.presenter.secrets
     )
     fields.append(Field("Secret", tuple(secrets)))
     if effects:

@@ -29,7 +29,7 @@ def with_click(draft: Draft, picked: Collection[str]) -> Draft:
         return draft
     fields, name = dict(draft), draft.SELECTED + draft.selected
     del fields["selected"]
-    if not fields.pop(name, None):
+    if not fields.pop(name, None) or "dealing" in picked:
         fields[name] = "on"
     return type(draft)(fields)
 

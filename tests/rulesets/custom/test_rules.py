@@ -110,6 +110,7 @@ def test_typed_amounts():
         deal(table, "Ogre", amount, how)
         seen.append((table["Ogre"].left, table["Ogre"].temporary))
     assert seen == [(52, 0), (49, 0), (49, 4), (47, 0), (59, 0), (47, 0)]
+    assert "healed is 9,999" in table.refusal(Deal(targets=("Ogre",), amount="99999"))
     assert "without its sign" in table.refusal(Deal(targets=("Ogre",), amount="-3"))
     table.do(Deal(targets=("Ogre", "Ash"), amount="9", how="half"))
     assert (table["Ogre"].left, table["Ash"].left) == (43, 16)
@@ -119,7 +120,7 @@ def test_a_character_heals_with_real_dice_and_its_own_stat():
     table = duel()
     deal(table, "Ash", 15)
     table.do(Heal(actor="Ash", target="Ash", amount="d8 + might"), "3")
-    assert table.log[-1] == "Ash heals 8: 5/20 → 13/20"
+    assert (table.log[-1], outcome(table.story)) == ("Ash heals 8", "5/20 → 13/20")
 
 
 def test_the_down_are_passed_over_unless_the_gm_keeps_their_turn():
@@ -236,6 +237,17 @@ def test_a_running_fight_takes_a_change_from_hit_points_to_a_track():
     deal(table, "Ogre", 58)
     refresh(table, health="track", steps=STEPS)
     assert [(c.health.text, c.able) for c in table.fight.combatants] == [("Reeling", False), ("Bloodied", True)]
+
+
+def test_changing_to_a_track_and_straight_back_gives_the_old_hit_points():
+    table = duel()
+    deal(table, "Ash", 3)
+    deal(table, "Ogre", 12)
+    refresh(table, health="track", steps=STEPS)
+    deal(table, "Ash", 1)
+    refresh(table, health="points")
+    assert [c.health.text for c in table.fight.combatants] == ["6/20", "47/59"]
+    assert "Health is now hit points. Everyone keeps the same share of theirs." in table.log
 
 
 def test_a_running_fight_takes_a_new_order_and_a_dropped_stat():

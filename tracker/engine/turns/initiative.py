@@ -144,6 +144,8 @@ def _tell_initiative(play: AnyPlay, group: list[Combatant], roll: Roll) -> None:
     def story(viewer: Viewer) -> Story:
         first, *rest = filter(viewer.sees, group)
         words = f" and {len(rest)} more roll initiative" if rest else " rolls initiative"
+        if not roll.source:
+            words = words.replace("rolls", "has").replace("roll", "have")
         return Story(title=viewer.line(first, words), rolls=(roll,))
 
     def may_know(viewer: Viewer) -> bool:

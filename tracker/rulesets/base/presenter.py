@@ -25,6 +25,8 @@ class Presenter(ABC, Generic[F, C]):
 
     # How `gauge` is drawn: a cell for each step, or “12/20” beside a bar.
     health_as: Literal["track", "number"] = "track"
+    # What the GM's card has a switch to keep secret. A game leaves out any that its `overrides` cover.
+    secrets: tuple[Literal["numbers", "health"], ...] = ("numbers", "health")
 
     @abstractmethod
     def gauge(self, combatant: C) -> Gauge: ...

@@ -93,10 +93,13 @@ class CustomColumns(Columns):
         )
 
     def read_weapon(self, row: Row, settings: Settings, stored: WeaponStats | None) -> WeaponStats:
-        old = stored or WeaponStats()
+        old, word = stored or WeaponStats(), parsing.damage_type(row.cells.get(DAMAGE, ""), settings)
+        if word:
+            row.warn(f"damage has no types here, so {quoted(word.strip())} is left out.")
+        damage = row.read(DAMAGE, lambda text: parsing.read_damage(text.removesuffix(word), settings), old.damage)
         return WeaponStats(
             attack=_read(row, ATTACK, parsing.read_attack, settings, old.attack),
-            damage=_read(row, DAMAGE, parsing.read_damage, settings, old.damage),
+            damage=damage,
             range=_read(row, RANGE, parsing.read_range, settings, old.range),
             against=_read(row, "against", parsing.read_against, settings, old.against),
         )

@@ -43,6 +43,12 @@ def read_damage(text: str, settings: Settings) -> str:
     return read_formula(averaged[1] if averaged else text, settings)
 
 
+def damage_type(text: str, settings: Settings) -> str:
+    """The “slashing” of “1d12+3 slashing”, if there is such a word. It is no stat, and no part of the dice."""
+    found = re.search(r"(?<=[0-9)!])\s+([^\W\d_]{3,}(?: damage)?)\.?$", text)
+    return found[0] if found and squashed(found[1]) not in map(squashed, settings.keys_by_name) else ""
+
+
 def read_hit_points(text: str, settings: Settings) -> tuple[int, str]:
     """The number and the formula. A formula alone gives its average, rounded down."""
     found = re.fullmatch(r"([0-9]+)\s*(?:hp)?\s*(?:\(([^()]+)\))?", plain_figures(text), re.IGNORECASE)
@@ -61,7 +67,8 @@ def _middle(formula: Formula, text: str) -> int:
 
 
 def read_range(text: str, settings: Settings) -> int:
-    """In spaces, or in the unit that a space is measured in."""
+    """In spaces, or in the unit that a space is measured in. Of “80/320 ft” it is the longer."""
+    text = "1" if squashed(text) in ("melee", "touch") else re.sub(r"^\s*[0-9]+\s*/\s*(?=[0-9])", "", text)
     found, scale = (
         re.fullmatch(r"([0-9]{1,6}(?:[.,][0-9]{1,2})?)\s*([^\d.,/].*)", plain_figures(text)),
         scale_of(settings),

@@ -89,6 +89,7 @@ def _health(s: Settings) -> Chapter:
         "Nothing reduces a number that is dealt with no attack. Half is rounded down.",
         "When a fight ends, the GM says of each character who is Down: back on their feet with 1 left, still Down, or dead.",
         "If the rules change between hit points and a track, everyone keeps the same share of their health.",
+        "Changing straight back, in the same fight, gives the old numbers again.",
     )
 
 

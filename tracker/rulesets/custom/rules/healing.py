@@ -8,7 +8,7 @@ from tracker.engine import limits
 from tracker.engine.command import Command
 from tracker.engine.copying import replace
 from tracker.engine.formulas import Formula, parse
-from tracker.engine.story import Line, Roll, Span, Story, count
+from tracker.engine.story import Line, Outcome, Roll, Span, Story, count
 from tracker.engine.throwing import Throwing
 from tracker.engine.visibility import Viewer
 from tracker.rulesets.custom.rules.settings import MOST_NUMBER
@@ -33,7 +33,17 @@ def change_seen(viewer: Viewer, before: Creature, after: Creature) -> Line:
     return () if before.able else (Span("on its feet", "good"),)
 
 
-def apply(play: CustomPlay, target: Creature, how: How, amount: int, roll: Roll | None, cause: str = "") -> None:
+def apply(
+    play: CustomPlay,
+    target: Creature,
+    how: How,
+    amount: int,
+    roll: Roll | None,
+    cause: str = "",
+    *,
+    is_result: bool = False,
+) -> None:
+    """With `is_result`, it takes the place of the turn's last attack on the screens."""
     amount = min(max(amount // 2 if how == "half" else amount, 0), MOST_NUMBER)
     size = count(amount, "step") if target.track else str(amount)
     if how == "temporary":
@@ -41,18 +51,21 @@ def apply(play: CustomPlay, target: Creature, how: How, amount: int, roll: Roll 
     elif how == "heal":
         after, words, vaguely = target.healed(amount), f" heals {size}", " heals"
     else:
-        after, words, vaguely = target.hurt(amount), f" takes {size}{' (halved)' * (how == 'half')}", " is hit"
+        after, words, vaguely = target.hurt(amount), f" takes {size}{' (halved)' * (how == 'half')}", " takes damage"
     play.put(after)
 
     def story(viewer: Viewer) -> Story:
         is_known = viewer.knows_health(target)
         change = () if how == "temporary" else change_seen(viewer, target, after)
-        title = viewer.line(target, (words if is_known else vaguely) + cause + (": " if change else "."), *change)
+        told = (words if is_known else vaguely) + cause
         # Its sum could hold a secret stat.
         shown = (
             roll and is_known and (viewer.gm or not any(c.secret_numbers and c.id == roll.by for c in play.combatants))
         )
-        return Story(title=title, rolls=(replace(roll, by=""),) if roll and shown else ())
+        rolls = (replace(roll, by=""),) if roll and shown else ()
+        if is_result and change:
+            return Story(title=viewer.line(target, told), rolls=rolls, outcomes=(Outcome(change),))
+        return Story(title=viewer.line(target, told + (": " if change else "."), *change), rolls=rolls)
 
     def can_tell(viewer: Viewer) -> bool:
         return viewer.knows_health(target) or bool(vaguely and change_seen(viewer, target, after))
@@ -71,7 +84,10 @@ def read_amount(text: str, stats: dict[str, int]) -> Formula:
     """Raises ValueError."""
     if text.strip()[:1] in ("+", "-", "−"):
         raise ValueError(f"Type “{text.strip()[:20]}” without its sign. The button says whether it harms or heals.")
-    return parse(text, stats)
+    formula = parse(text, stats)
+    if formula.bonus(stats) > MOST_NUMBER:
+        raise ValueError(f"The most that can be dealt or healed is {MOST_NUMBER:,}.")
+    return formula
 
 
 class Deal(Command):
@@ -102,7 +118,7 @@ class Deal(Command):
         )
         for target in targets:
             play.check_rule(f"{target.called} is dead." if target.dead and self.how == "heal" else None)
-            apply(play, target, self.how, amount, roll, ", by its player’s word" * self.by_player)
+            apply(play, target, self.how, amount, roll, ", as its player says" * self.by_player)
 
 
 class Heal(TurnCommand):
@@ -120,7 +136,7 @@ class Heal(TurnCommand):
         play.label = f"{actor.called} healing {patient.called}"
         amount, roll = thrown(play, Throwing(formula=formula, key="healing", owner=actor.id, label="Healing"), stats)
         play.say("tended", play.put(replace(actor, has_acted=True)), " tends to ", patient, ".")
-        apply(play, play.get(patient.id), "heal", amount, roll)
+        apply(play, play.get(patient.id), "heal", amount, roll, is_result=True)
 
 
 def run_conditions(play: CustomPlay, holder: Creature, edge: str) -> None:

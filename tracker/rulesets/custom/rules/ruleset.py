@@ -69,10 +69,14 @@ class CustomRules(Ruleset[CustomFight, Creature]):
             combatant = replace(
                 before, track=track, most=len(track) - 1 if track else before.sheet.hit_points, temporary=0
             )
-            if before.lost == _as_brought(before, before.brought).lost:
+            is_alike = bool(track and before.track)
+            if before.converted[1:] == (before.lost,) and before.able and not is_alike:
+                combatant = replace(combatant, lost=min(before.converted[0], combatant.most - 1))
+            elif before.lost == _as_brought(before, before.brought).lost:
                 combatant = _as_brought(combatant, before.brought)
             else:
-                combatant = combatant.carrying_over(before.lost, before.most, is_alike=bool(track and before.track))
+                combatant = combatant.carrying_over(before.lost, before.most, is_alike=is_alike)
+            combatant = replace(combatant, converted=() if is_alike else (before.lost, combatant.lost))
         # One whose health the GM has shown or hidden by hand stays so.
         if before.is_foe and before.shown == (before.shown_as or "number"):
             combatant = replace(combatant.showing(settings.foes_health), shown_as=settings.foes_health)
@@ -83,6 +87,9 @@ class CustomRules(Ruleset[CustomFight, Creature]):
 
     def settings_changed(self, play: CustomPlay, before: Settings) -> None:
         now, order = play.fight.settings, self.order(play.fight)
+        if now.health != before.health:
+            scale = "a track" if now.track else "hit points"
+            play.say("rules", f"Health is now {scale}. Everyone keeps the same share of theirs.")
         if now.each_round != before.each_round:
             play.fight = replace(play.fight, rerolls_initiative=now.each_round)
         if now.order != before.order and isinstance(order, InitiativeOrder):
@@ -95,7 +102,7 @@ class CustomRules(Ruleset[CustomFight, Creature]):
         return CONDITION.dump(Condition.model_validate({"dead": combatant.dead, "meters": meters, **harm}))
 
     def after_a_fight(self, combatant: Creature) -> Creature:
-        calm = replace(combatant, has_acted=False, moved=0, ticked=())
+        calm = replace(combatant, has_acted=False, moved=0, ticked=(), converted=())
         if combatant.kind == "template":
             return calm
         return replace(calm, brought=CONDITION.load(self.lasting_condition(combatant)))

@@ -29,6 +29,8 @@ class Creature(Combatant):
     most: Health[int] = 1
     lost: Health[int] = 0
     temporary: Health[int] = 0
+    # What it had lost before the rules last went from hit points to a track, or back, and what that became.
+    converted: Health[tuple[int, ...]] = ()
     dead: Health[bool] = False
     # While its health is secret, players still get a word for it. That is `looks`, which only redaction sets.
     gives_a_word: Public[bool] = False

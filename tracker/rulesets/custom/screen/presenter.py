@@ -37,6 +37,7 @@ SHEET_LABELS = {"block": "Stat block", "hit_dice": "Hit points’ formula", "att
 
 class CustomPresenter(Presenter[CustomFight, Creature]):
     draft_type = CustomDraft
+    secrets = ("numbers",)
 
     def __init__(self, rules: Ruleset[Any, Any]) -> None:
         self.rules = rules
@@ -62,7 +63,8 @@ class CustomPresenter(Presenter[CustomFight, Creature]):
         may_set = viewer.gm and fight.phase != "ended"
         if c.track:
             return Status(tracks=(_track(c, may_set=may_set),), tags=tuple(tags), steps=_steps(c, may_set=may_set))
-        points = replace(self.gauge(c).as_number(), draft=drafting(selected=c.id, looking="on") if may_set else "")
+        dealing = drafting(selected=c.id, looking="on", dealing="on") if may_set else ""
+        points = replace(self.gauge(c).as_number(), draft=dealing)
         return Status(tracks=(points,), tags=tuple(tags))
 
     def actions(self, fight: CustomFight, actor: Creature, draft: DraftFields, viewer: Viewer) -> Actions:
@@ -202,9 +204,7 @@ def _meter_controls(creature: Creature, meter: Meter) -> tuple[Part, ...]:
     return (
         Button(label="−1", request=request(-1), repeats=True),
         Button(label="+1", request=request(1), repeats=True),
-        Box(
-            label=f"{meter.name} now", field="value", value=str(creature.meter(meter)), request=request(0), numeric=True
-        ),
+        Box(label="Now", field="value", value=str(creature.meter(meter)), request=request(0), numeric=True),
         Span(f"of {creature.sheet.most_of(meter)}", "muted"),
     )
 
