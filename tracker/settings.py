@@ -113,7 +113,11 @@ if _database_url := os.environ.get("DATABASE_URL", "").strip():
         raise SystemExit("DATABASE_URL cannot be read. Percent-encode any punctuation in its password.") from None
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 AUTH_USER_MODEL = "tracker.User"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "tracker.web.sessions.PasswordBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -138,6 +142,7 @@ CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if HOSTED else []
 # Cookies ignore the port, so two installs on one laptop would otherwise sign each other out.
 COOKIE_SUFFIX = hashlib.sha256(os.fsencode(SHARED_KEY or DATA_DIR)).hexdigest()[:8]
 SESSION_COOKIE_NAME = f"roundkeeper_{COOKIE_SUFFIX}"
+SESSION_ENGINE = "tracker.web.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 CSRF_FAILURE_VIEW = "tracker.web.views.errors.form_expired"
 # Browsers log an error for this header on plain http.

@@ -9,11 +9,15 @@ const SINCE = /^<!--since (\w+)-->/;
 // `page.stamp` names the board that is showing, and `panelStamp` the one that the panel was drawn for.
 const page = document.body.dataset;
 let panelStamp = page.stamp;
+// Names the panel itself, while it is as a reply left it. The next reply then has only what differs.
+let replied = "";
 let focused;
 
 htmx.registerExtension("board", {
   htmx_config_request(_, { ctx }) {
-    if (isPlay(ctx)) ctx.request.body.set("showing", page.stamp);
+    if (!isPlay(ctx)) return;
+    ctx.request.body.set("showing", page.stamp);
+    if (!ctx.request.body.has("refresh")) ctx.request.body.set("panel", replied);
   },
   htmx_before_response(_, { ctx }) {
     // An error draws no panel, and asking again would only repeat it.
@@ -27,9 +31,14 @@ htmx.registerExtension("board", {
     const overtaken = page.stamp !== ctx.request.body.get("showing");
     ctx.text = overtaken ? panel : board + panel;
     if (!overtaken) page.stamp = stamp;
-    panelStamp = stamp;
+    [panelStamp, replied] = [stamp, ctx.response.headers.get("Panel-Stamp") ?? ""];
   },
-  htmx_before_swap: () => void (focused = document.activeElement),
+  htmx_before_swap(_, { tasks }) {
+    focused = document.activeElement;
+    // With the mark that htmx has put on the page's own, a control that has not changed is equal, and is passed over.
+    for (const { fragment } of tasks) for (const control of fragment.querySelectorAll("[hx-post]")) control.dataset.htmxPowered = true;
+  },
+  htmx_before_morph_node: (_, { oldNode, newNode }) => !oldNode.isEqualNode(newNode),
   htmx_after_swap() {
     // A morph that moves a row can drop its focus.
     if (focused !== document.body && focused?.isConnected && document.activeElement === document.body) focused.focus({ preventScroll: true });
@@ -89,7 +98,7 @@ export function goLive() {
       } else if (stamp !== page.stamp) {
         const [board, panel] = html.split(PANEL_FOLLOWS);
         const withPanel = panel && fits(panel);
-        if (withPanel) panelStamp = stamp;
+        if (withPanel) [panelStamp, replied] = [stamp, ""];
         await draw(withPanel ? html : board, stamp);
       }
       catchUp();

@@ -10,6 +10,10 @@ let lookedIn;
 let cardOf;
 let wantsFolded = Boolean(localStorage.getItem("folded"));
 
+// Setting scrollTop lays the page out there and then, so it is left alone where nobody has scrolled.
+const scrolled = new WeakSet();
+const toTop = (pane) => scrolled.delete(pane) && (pane.scrollTop = 0);
+
 // It stays open while anything in it waits for an answer.
 function fold(wanted) {
   wantsFolded = wanted;
@@ -39,11 +43,13 @@ function arrange() {
   const { side, several } = document.getElementById("panel").dataset;
   if (page.dataset.side !== side) page.dataset.side = side;
   page.toggleAttribute("data-several", several !== undefined);
+  page.toggleAttribute("data-amending", Boolean(document.getElementById("amending")));
+  page.toggleAttribute("data-owed", Boolean(document.querySelector("#dice .owed-check")));
   const [details, place] = [document.getElementById("details"), document.querySelector(hasMap() ? "#panes" : ".middle")];
   if (details.parentElement !== place) place.append(details);
   // Another's card starts at its name.
   const who = document.getElementById("selected")?.dataset.of;
-  if (who !== cardOf) details.scrollTop = 0;
+  if (who !== cardOf) toTop(details);
   cardOf = who;
   if (page.dataset.pane === "card" && (!hasMap() || (lookedIn && lookedIn !== turn()))) show("log");
   if (lookedIn !== turn()) lookedIn = undefined;
@@ -53,7 +59,8 @@ export function wireColumn() {
   document.addEventListener("drawn", arrange);
   document.addEventListener("card-wanted", look);
   // Whoever has scrolled back to an older line is brought up to date by the next turn.
-  onNewTurn(() => (document.getElementById("log-lines").scrollTop = 0));
+  onNewTurn(() => toTop(document.getElementById("log-lines")));
+  document.addEventListener("scroll", ({ target }) => scrolled.add(target), true);
   document.addEventListener("click", ({ target }) => {
     const tab = target.closest("button[data-pane]");
     if (tab || target.id === "to-card") {

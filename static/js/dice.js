@@ -2,7 +2,6 @@
 
 import { clearNotice, showNotice } from "./notice.js";
 import { enqueue, isSecondHalf, post } from "./requests.js";
-import { tellTyping } from "./typing.js";
 
 // People press Enter after their last die out of habit, and it must not roll the next pool for them.
 const HABIT_MS = 800;
@@ -14,6 +13,7 @@ let halfTyped;
 let lostAt = -Infinity;
 let sending;
 let leftToTheApp;
+let typing;
 
 const fieldOf = (entry) => entry.querySelector("label.by-face input");
 const isLarge = (entry) => entry.dataset.sides > 9;
@@ -76,7 +76,9 @@ function paint() {
     const soFar = Object.assign(document.createElement("span"), { className: "so-far", textContent: `${scored} so far` });
     entry.querySelector(".slots").replaceChildren(...dice, ...(Number(success) && faces.length && entry.querySelector(".pad") ? [soFar] : []));
   }
-  tellTyping(halfTyped, halfTyped ? facesOf(halfTyped) : []);
+  const [entry, faces] = [halfTyped, halfTyped ? facesOf(halfTyped) : []];
+  if (entry) typing ??= import("./typing.js").catch(() => null);
+  typing?.then((module) => module?.tellTyping(entry, faces));
 }
 
 // The entry's own hx-post carries what is typed in it.

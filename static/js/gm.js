@@ -1,6 +1,6 @@
 import { followCurrentRow, goLive, refresh } from "./board.js";
 import { wireColumn } from "./column.js";
-import { wireControls } from "./controls.js";
+import { wireControls, wireFolds } from "./controls.js";
 import { wireDialogs } from "./dialogs.js";
 import { wireDice } from "./dice.js";
 import { wireHints } from "./hints.js";
@@ -8,7 +8,6 @@ import { wireKeys } from "./keys.js";
 import { wireMapBuild } from "./map-build.js";
 import { wireMapPlay } from "./map-play.js";
 import { wireMapSetup } from "./map-setup.js";
-import { wireFolds } from "./order.js";
 import { wireReordering } from "./reorder.js";
 import "./terms.js";
 

@@ -7,6 +7,7 @@ import "./working.js";
 const ACT = "act/";
 const TIMEOUT_MS = 6000;
 const RETRY_MS = 700;
+const EARLY_MS = 1000;
 const DOUBLE_TAP_MS = 350;
 // For a button such as End turn, which can come up under a finger that has just pressed another.
 export const SLOW_DOUBLE_TAP_MS = 900;
@@ -19,6 +20,7 @@ let stalled = "";
 let touching = false;
 let lastTap = {};
 let secondHalf;
+let early;
 
 export const isBusy = () => waiting > 0;
 export const isPlay = (ctx) => ctx.request?.action === ACT;
@@ -93,7 +95,28 @@ function pressAfresh(button, seen) {
   return button.isConnected && !button.disabled && post({}, button);
 }
 
+// A pick changes nothing on the server. So it is asked for as its button goes down, and drawn when the click comes.
+function askEarly(event) {
+  early = undefined;
+  const control = event.button === 0 && event.target.closest(`:is(#panel button, .aim-at)[hx-post="${ACT}"]`);
+  if (control && !waiting && !JSON.parse(control.getAttribute("hx-vals") ?? '{"do": ""}').hasOwnProperty("do")) {
+    htmx.ajax("POST", ACT, { source: control, job: { fields: new URLSearchParams(), isEarly: true } });
+  }
+}
+document.addEventListener("pointerdown", askEarly);
+
+const withoutId = (body) => `${new URLSearchParams([...body].filter(([name]) => name !== "id"))}`;
+
+// It will do only for the very same post: the same pick, on the same draft and the same board.
+function earlyReplyTo({ body }) {
+  const { fields, at, reply } = early ?? {};
+  early = undefined;
+  return fields === withoutId(body) && performance.now() - at < EARLY_MS ? reply : null;
+}
+
 async function untilAnswered(url, request) {
+  const ready = earlyReplyTo(request);
+  if (ready && (await ready)) return ready;
   for (;;) {
     const abort = new AbortController();
     const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
@@ -133,10 +156,17 @@ htmx.registerExtension("in-turn", {
     const { body } = ctx.request;
     for (const name of ctx.job.fields.keys()) body.delete(name);
     for (const [name, value] of ctx.job.fields) body.append(name, value);
-    if (!body.has("refresh")) clearNotice();
+    if (!body.has("refresh") && !ctx.job.isEarly) clearNotice();
     body.set("id", crypto.getRandomValues(new Uint32Array(4)).reduce((text, part) => text + part.toString(36), ""));
     ctx.request.timeout = 0;
     ctx.fetch = untilAnswered;
+  },
+  htmx_before_request(_, { ctx: { job, request } }) {
+    if (!job?.isEarly) return;
+    const read = async (response) => response.ok && ((text) => Object.assign(response, { text: () => text }))(await response.text());
+    const reply = fetch(ACT, { ...request, signal: AbortSignal.timeout(EARLY_MS) }).then(read).catch(() => null);
+    early = { fields: withoutId(request.body), at: performance.now(), reply };
+    return false;
   },
   htmx_after_request(_, { ctx }) {
     if (!isPlay(ctx)) return;

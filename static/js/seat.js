@@ -1,24 +1,29 @@
 import { wireAlerts } from "./alerts.js";
-import { goLive, onNewTurn, watch } from "./board.js";
+import { goLive, watch } from "./board.js";
 import { wireCards } from "./cards.js";
-import { wireControls } from "./controls.js";
+import { wireControls, wireFolds } from "./controls.js";
 import { wireDice } from "./dice.js";
 import { wireKeys } from "./keys.js";
-import { wireMapPlay } from "./map-play.js";
-import { centreOf, numbers } from "./map-grid.js";
-import { closeInOn, isFitted, keepInView, wireMapView, zoom } from "./map-view.js";
-import { wireFolds } from "./order.js";
-import "./round-clock.js";
+import { showNotice } from "./notice.js";
+import { enqueue } from "./requests.js";
 import "./terms.js";
 
-const isExploring = () => document.getElementById("panel").dataset.turnToken.startsWith("exploring");
+let map, clock;
 
-// The space of whoever has the turn, if that is this player's, or of the one whom they explore with.
-function mover() {
-  const explorer = isExploring() && document.getElementById(`piece-${document.getElementById("map-overlay").dataset.mover}`);
-  const piece = explorer || (document.querySelector(".banner.yours") && document.querySelector(".piece.current"));
-  return piece && numbers(piece.dataset.space);
+// Presses wait behind it.
+function fetchMap() {
+  if (map) return;
+  map = import("./seat-map.js").catch(() => showNotice("The map could not be fetched. Reload this page."));
+  enqueue(() => map);
 }
+
+function fetchWhatShows() {
+  document.body.toggleAttribute("data-map", Boolean(document.getElementById("map-pieces").dataset.version));
+  if (document.querySelector(".round-clock")) clock ??= import("./round-clock.js").catch(() => null);
+}
+document.addEventListener("drawn", fetchWhatShows);
+fetchWhatShows();
+new IntersectionObserver((seen) => seen.some((each) => each.isIntersecting) && fetchMap()).observe(document.getElementById("map"));
 
 // What it opens would otherwise lie under the action bar.
 document.addEventListener("toggle", ({ target }) => target.matches(".this-table [open]") && target.scrollIntoView({ block: "center" }), true);
@@ -27,8 +32,9 @@ function showTab(name) {
   if (document.body.dataset.tab === name) return;
   document.body.dataset.tab = name;
   scrollTo(0, 0);
-  if (name === "map" && mover()) closeInOn(mover());
-  else if (document.getElementById("map-pieces").dataset.version) zoom("fit");
+  if (name === "map") fetchMap();
+  // Once a map that has just arrived has been laid out.
+  queueMicrotask(() => document.dispatchEvent(new Event("tab-shown")));
   for (const tab of document.querySelectorAll("[data-show]")) tab.setAttribute("aria-pressed", tab.dataset.show === name);
 }
 
@@ -61,25 +67,12 @@ if (document.getElementById("draft")) {
   wireControls();
   wireDice();
   wireKeys();
-  wireMapPlay();
-  // After the map's own listener, which lays out a map that has just arrived.
+  let wasExploring;
   document.addEventListener("drawn", () => {
-    const { fills, picking, ontoTokens } = document.getElementById("map-overlay").dataset;
-    if (fills || picking !== undefined || ontoTokens !== undefined) showTab("map");
-  });
-  onNewTurn(() => document.body.dataset.tab === "map" && mover() && closeInOn(mover()));
-  let wasExploring, lastAt, wantsAll;
-  document.addEventListener("click", ({ target }) => target.closest("[data-zoom], [data-show]") && (wantsAll = target.dataset.zoom === "fit"));
-  document.addEventListener("drawn", () => {
-    if (isExploring() && !wasExploring) showTab("map");
-    const at = document.body.dataset.tab === "map" && mover();
-    // As more is explored, a view that fits all of it would grow too small to tap.
-    if (at && isExploring() && (!lastAt || (isFitted() && !wantsAll))) closeInOn(at);
-    else if (at && `${at}` !== `${lastAt}`) keepInView(centreOf(at), isExploring() ? 5 : 3);
-    [wasExploring, lastAt] = [isExploring(), at];
+    const { fills, picking, ontoTokens, turn } = document.getElementById("map-overlay").dataset;
+    const isExploring = turn.startsWith("exploring");
+    if (fills || picking !== undefined || ontoTokens !== undefined || (isExploring && !wasExploring)) showTab("map");
+    wasExploring = isExploring;
   });
   goLive();
-} else {
-  wireMapView();
-  watch();
-}
+} else watch();

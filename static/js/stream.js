@@ -2,7 +2,7 @@
 const SILENCE_MS = 5000; // The server pings every 2 s.
 const RETRY_MS = 700;
 // As in tracker/live/asgi.py.
-const MARKUP = "5";
+const MARKUP = "6";
 const WORDS = { live: "Live", connecting: "Connecting", lost: "Not connected. Trying again" };
 
 const page = document.querySelector("[data-stream]").dataset;

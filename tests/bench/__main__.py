@@ -16,6 +16,7 @@ from tests.bench import amending, battle_maps, browser, club, fights, league, re
 
 SECTIONS = {
     "latency": browser.latency,
+    "pushed": browser.pushed,
     "phone": browser.phone_page,
     "odds": fights.odds,
     "long-fight": fights.long_fight,
@@ -32,6 +33,7 @@ SECTIONS = {
     "fog": battle_maps.moves,
     "map-files": battle_maps.importing,
     "club": club.load,
+    "workers": club.workers,
     "league": league.night,
     "kills": records.kills,
 }

@@ -1,84 +1,167 @@
-"""What a person sees, in headless Chromium over loopback."""
+"""What a person sees, in headless Chromium over loopback. The release and the present code take each press in turn."""
 
+import zlib
 from contextlib import contextmanager
 from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench import seeds
+from tests.bench import release
 from tests.support.browsers import launch
-from tests.support.room import Room, settle, wait_until_live
+from tests.support.room import Room, button, wait_until_live
+from tests.support.server import PHONE_HOST
+from tests.support.wire import Visitor, gm_of
 
 PRESSES = 40
-# Each page notes, by the machine's one clock, when a key goes down and when the current row changes.
+PAUSE_MS = 200
+# Each page notes, by the machine's one clock, when a key or a click comes, and when each of these changes.
 WATCH = """() => {
     const now = () => performance.timeOrigin + performance.now();
-    const current = () => document.querySelector('.order [aria-current="true"]').id;
-    let last = current();
-    Object.assign(window, { keys: [], changes: [] });
-    addEventListener("keydown", (event) => keys.push(performance.timeOrigin + event.timeStamp), true);
-    new MutationObserver(() => current() !== last && ((last = current()), changes.push(now())))
-        .observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-current"] });
+    const read = {
+        turn: () => document.querySelector('.order [aria-current="true"]').id,
+        panel: () => document.querySelector("#action h2")?.textContent,
+        odds: () => document.querySelector("#action .summary")?.textContent,
+    };
+    const last = Object.fromEntries(Object.entries(read).map(([name, value]) => [name, value()]));
+    window.seen = { input: [], turn: [], panel: [], odds: [] };
+    const note = (event) => seen.input.push(performance.timeOrigin + event.timeStamp);
+    for (const type of ["keydown", "click"]) addEventListener(type, note, true);
+    new MutationObserver(() => {
+        for (const name in read) if (read[name]() !== last[name]) (last[name] = read[name]()), seen[name].push(now());
+    }).observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-current"] });
 }"""
 WHEN_LIVE = """new MutationObserver(() => {
     if (document.getElementById("connection")?.dataset.state === "live") window.liveAt ??= performance.now();
 }).observe(document, { subtree: true, attributeFilter: ["data-state"] })"""
 
 
+def screens(browser, server, table):
+    room = Room(browser, server)
+    room.gm.goto(server.url + table["fight"])
+    phone = room.device("about:blank", 390, 844, has_touch=True, is_mobile=True)
+    name, value = release.seat_cookie(server, table, 0)
+    phone.context.add_cookies([{"name": name, "value": value, "domain": PHONE_HOST, "path": "/"}])
+    phone.goto(f"http://{PHONE_HOST}:{server.port}/play/{table['campaign']}/")
+    for page in (room.gm, phone):
+        wait_until_live(page)
+    return room, phone
+
+
 @contextmanager
-def at_the_table(combatants):
-    """A Beyond fight on a map, with a full log, open on the GM's screen and on one player's phone."""
-    encounter = seeds.fight_of(seeds.campaign_of(), combatants, on_a_map=True)
-    seeds.play_on(encounter, 80)
-    with seeds.served() as server, sync_playwright() as playwright:
-        room = Room(launch(playwright), server)
-        room.gm.goto(f"{server.url}/encounters/{encounter.pk}/")
-        wait_until_live(room.gm)
-        yield room.gm, room.phone("Hero 1")
-        assert not room.errors, room.errors
+def at_the_tables(combatants):
+    """A Beyond fight on a map, with a full log, on the GM's screen and one player's phone: the release's, and then ours."""
+    data, (table,) = release.seeded([(combatants, 80, True)])
+    with release.both(data) as servers, sync_playwright() as playwright:
+        browser = launch(playwright)
+        rooms = [screens(browser, server, table) for server in servers]
+        yield [(room.gm, phone) for room, phone in rooms]
+        assert not any(room.errors for room, _ in rooms)
 
 
-def next_turn_delays(gm, phone):
-    for page in (gm, phone):
+def delay(gm, page, what):
+    """From each input to the first change after it."""
+    changes = page.evaluate("seen")[what]
+    return median(min(at for at in changes if at > input) - input for input in gm.evaluate("seen.input"))
+
+
+def in_turn(tables, press):
+    for page in (page for table in tables for page in table):
         page.evaluate(WATCH)
     for _ in range(PRESSES):
-        gm.keyboard.press("n")
-        gm.wait_for_timeout(400)
-        settle(gm)
-    keys = gm.evaluate("keys")
-    return [
-        median(seen - key for key, seen in zip(keys, page.evaluate("changes"), strict=True)) for page in (phone, gm)
-    ]
+        for gm, _ in tables:
+            press(gm)
+            gm.wait_for_timeout(PAUSE_MS)
 
 
 def latency():
-    delays = []
+    figures = {"gm": [], "panel": [], "phone": [], "odds": []}
     for combatants in (10, 50):
-        with at_the_table(combatants) as pages:
-            delays.append(next_turn_delays(*pages))
-    on_phone, on_laptop = (" / ".join(f"{each:.0f}" for each in pair) + " ms" for pair in zip(*delays, strict=True))
-    yield "Next-turn key to the phone's DOM, p50, 10 / 50 combatants", "40 / 60 ms", on_phone
-    yield "The same to the GM's DOM", "30 / 45 ms", on_laptop
+        with at_the_tables(combatants) as tables:
+            in_turn(tables, lambda gm: gm.keyboard.press("n"))
+            figures["gm"].append([delay(gm, gm, "turn") for gm, _ in tables])
+            figures["panel"].append([delay(gm, gm, "panel") for gm, _ in tables])
+            figures["phone"].append([delay(gm, phone, "turn") for gm, phone in tables])
+            for gm, _ in tables:
+                gm.goto(gm.url)
+                wait_until_live(gm)
+            in_turn([table[:1] * 2 for table in tables], lambda gm: button(gm, "Good cover").click())
+            figures["odds"].append([delay(gm, gm, "odds") for gm, _ in tables])
+    rows = {name: release.compared(*zip(*pairs, strict=True)) for name, pairs in figures.items()}
+    yield "Next-turn key to the GM's DOM, p50, 10 / 50 combatants", "0.5×", rows["gm"]
+    yield "The same, until the next attack is laid out too", "", rows["panel"]
+    yield "The same to the phone's DOM", "0.7×", rows["phone"]
+    yield "A chip to new odds, p50", "0.5×", rows["odds"]
+
+
+def bytes_for_a_turn(server, table):
+    """On the wire, to a phone that takes gzip as a browser does."""
+    gm, phone, sizes = gm_of(server), Visitor(server.port), []
+    gm.get("/")
+    phone.cookies = dict([release.seat_cookie(server, table, 0)])
+    with phone.open("GET", f"/play/{table['campaign']}/stream/", **{"Accept-Encoding": "gzip"}) as stream:
+        unpack = zlib.decompressobj(31).decompress if stream.headers["Content-Encoding"] == "gzip" else bytes
+
+        def next_push():
+            size, text = 0, b""
+            while not (b"id: " in text and text.endswith(b"\n\n")):
+                chunk = stream.read1(2**20)
+                size, text = size + len(chunk), text + unpack(chunk)
+            return size
+
+        next_push()
+        for _ in range(16):
+            gm.act(table["fight"], {"command": {"kind": "next-turn"}})
+            sizes.append(next_push() / 1000)
+    return median(sizes), max(sizes)
+
+
+def pushed():
+    data, tables = release.seeded([(8, 80, False), (200, 80, False)])
+    with release.both(data) as servers:
+        was, now = ([bytes_for_a_turn(server, table) for table in tables] for server in servers)
+    usual = release.compared([each[0] for each in was], [each[0] for each in now], "KB", 1)
+    most = " / ".join(f"{each[1]:.1f}" for each in now)
+    yield (
+        "Bytes pushed to a phone for a turn, p50, 8 / 200 combatants",
+        "0.2×; 5 KB at 200",
+        f"{usual}. At most {most} KB",
+    )
+
+
+def cold_load(phone):
+    """A function that loads it once more, and gives its kilobytes and its seconds."""
+    tools, sizes, address = phone.context.new_cdp_session(phone), [], phone.url
+    tools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    tools.on("Network.eventSourceMessageReceived", lambda event: sizes.append(len(event["data"].encode())))
+    phone.add_init_script(WHEN_LIVE)
+    tools.send("Network.enable")
+    tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    slow = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 94_000}
+    tools.send("Network.emulateNetworkConditions", slow)
+
+    def load():
+        tools.send("Network.clearBrowserCache")
+        sizes.clear()
+        phone.goto(address)
+        phone.wait_for_timeout(1500)
+        figures = sum(sizes) / 1000, phone.evaluate("liveAt") / 1000
+        phone.goto("about:blank")
+        return figures
+
+    phone.goto("about:blank")
+    return load
 
 
 def phone_page():
-    with at_the_table(10) as (gm, phone):
-        gm.close()
-        tools, sizes, times = phone.context.new_cdp_session(phone), [], []
-        tools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
-        tools.on("Network.eventSourceMessageReceived", lambda event: sizes.append(len(event["data"].encode())))
-        phone.add_init_script(WHEN_LIVE)
-        tools.send("Network.enable")
-        tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
-        slow = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 94_000}
-        tools.send("Network.emulateNetworkConditions", slow)
-        address = phone.url
-        for _ in range(7):
-            phone.goto("about:blank")
-            tools.send("Network.clearBrowserCache")
-            sizes.clear()
-            phone.goto(address)
-            phone.wait_for_timeout(2000)
-            times.append(phone.evaluate("liveAt"))
-    yield "Phone page, cold, compressed, with its stream", "60 KB", f"{sum(sizes) / 1000:.0f} KB"
-    yield "Phone page live at 4× CPU slowdown, 1.6 Mbit/s, 150 ms, p50", "1.0 s", f"{median(times) / 1000:.2f} s"
+    with at_the_tables(10) as tables:
+        for gm, _ in tables:
+            gm.close()
+        loads = [cold_load(phone) for _, phone in tables]
+        runs = [[load() for load in loads] for _ in range(7)]
+    (was_size, was_time), (size, time) = (map(median, zip(*own, strict=True)) for own in zip(*runs, strict=True))
+    yield "Phone page, cold, compressed, with its stream", "60 KB", release.compared([was_size], [size], "KB")
+    yield (
+        "Phone page live at 4× CPU slowdown, 1.6 Mbit/s, 150 ms, p50",
+        "1.0 s",
+        release.compared([was_time], [time], "s", 2),
+    )

@@ -1,6 +1,7 @@
 """200 tables on one process. The clients speak plain HTTP from a second process, on loopback."""
 
 import asyncio
+import html
 import json
 import os
 import random
@@ -8,17 +9,15 @@ import re
 import resource
 import time
 import zlib
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import psutil
-from django.conf import settings
 
-from tests.bench import seeds
+from tests.bench import release, seeds
 from tests.bench.records import peak_megabytes
 from tests.support.posting import fields_for
 from tests.support.wire import FORM, gm_of
 from tracker.models.records import new_id
-from tracker.services import seats
 
 TABLES = int(os.environ.get("BENCH_TABLES", 200))
 PERIOD_SECONDS = 10
@@ -33,41 +32,63 @@ class Screen:
 
     async def listen(self, port, path, cookie):
         reader, self.writer = await asyncio.open_connection("127.0.0.1", port, limit=2**20)
-        self.writer.write(f"GET {path} HTTP/1.1\r\nHost: localhost\r\nCookie: {cookie}\r\n\r\n".encode())
-        await reader.readuntil(b"\r\n\r\n")
+        self.writer.write(
+            f"GET {path} HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\nCookie: {cookie}\r\n\r\n".encode()
+        )
+        unpack = zlib.decompressobj(31).decompress if b"gzip" in await reader.readuntil(b"\r\n\r\n") else bytes
         while size := int(await reader.readline() or b"0", 16):
-            if (await reader.readexactly(size + 2)).startswith(b"id: "):
+            if unpack((await reader.readexactly(size + 2))[:-2]).startswith(b"id: "):
                 self.pushes.append(time.perf_counter())
 
 
-async def post(link, path, headers, fields):
+async def post(link, path, headers, kind, body):
     reader, writer = link
-    body = urlencode(fields)
-    lines = [
-        f"POST {path} HTTP/1.1",
-        "Host: localhost",
-        f"Content-Type: {FORM}",
-        f"Content-Length: {len(body)}",
-    ]
+    lines = [f"POST {path} HTTP/1.1", "Host: localhost", f"Content-Type: {kind}", f"Content-Length: {len(body)}"]
     lines += ["Accept-Encoding: gzip", *(f"{name}: {value}" for name, value in headers.items())]
     writer.write("\r\n".join([*lines, "", body]).encode())
     head = (await reader.readuntil(b"\r\n\r\n")).lower()
     content = await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
     assert b"refused:" not in head
-    return (zlib.decompress(content, 31) if b"gzip" in head else content).decode()
+    return (zlib.decompress(content, 31) if b"gzip" in head else content).decode(), head
 
 
-async def play(port, fight, headers, screens, delays):
-    """The GM rolls the attack that the panel offers, and then moves the turn on. Every screen should get each."""
-    await asyncio.sleep(random.uniform(0, PERIOD_SECONDS))
-    link = await asyncio.open_connection("127.0.0.1", port, limit=2**20)
-    reply = await post(link, f"{fight}act/", headers, {})
-    for _ in range(COMMANDS_EACH):
-        await asyncio.sleep(PERIOD_SECONDS)
+async def as_today(link, fight, headers):
+    """Sends a command each time that it is resumed, as the page would: the attack on offer, or else Next turn."""
+    fields = {}
+    while True:
+        reply, head = await post(link, f"{fight}act/", headers, FORM, urlencode(fields))
+        yield
         roll = re.search(r"""id="roll" [^>]*hx-vals='([^']+)'""", reply)
         fields = json.loads(roll[1]) if roll else fields_for({"command": {"kind": "next-turn"}})
+        fields |= {"id": new_id(), "showing": re.search(rb"board-stamp: (\w+)", head)[1]}
+
+
+async def as_released(link, fight, headers):
+    order = None
+    while True:
+        body = json.dumps({"draft": {}, "request": order})
+        reply = json.loads((await post(link, f"{fight}screen/", headers, "application/json", body))[0])
+        assert reply["refusal"] is None, reply["refusal"]
+        yield
+        roll = re.search(r'id="roll" data-order="([^"]+)"', reply["panel"])
+        order = (
+            json.loads(html.unescape(roll[1])) | {"reply": {"roll": "rest"}}
+            if roll
+            else {"command": {"kind": "next-turn"}}
+        )
+        order["id"] = new_id()
+
+
+async def play(server, fight, headers, screens, delays):
+    """Every screen should get each command."""
+    await asyncio.sleep(random.uniform(0, PERIOD_SECONDS))
+    link = await asyncio.open_connection("127.0.0.1", server.port, limit=2**20)
+    commands = (as_released if server.is_released else as_today)(link, fight, headers)
+    await anext(commands)
+    for _ in range(COMMANDS_EACH):
+        await asyncio.sleep(PERIOD_SECONDS)
         sent = time.perf_counter()
-        reply = await post(link, f"{fight}act/", headers, {"id": new_id(), **fields})
+        await anext(commands)
         asyncio.get_running_loop().call_later(PERIOD_SECONDS / 2, note, screens, sent, delays)
     await asyncio.sleep(PERIOD_SECONDS / 2 + 0.1)
 
@@ -76,17 +97,19 @@ def note(screens, sent, delays):
     delays += [next((1000 * (at - sent) for at in screen.pushes if at > sent), None) for screen in screens]
 
 
-async def evening(port, headers, tables):
+async def evening(server, headers, tables):
     delays, listening, playing = [], [], []
-    for encounter, tokens in tables:
-        fight, pk = f"/encounters/{encounter.pk}/", encounter.campaign_id
-        streams = [(f"{fight}stream/", headers["Cookie"])]
-        streams += [(f"/play/{pk}/stream/", f"seat_{settings.COOKIE_SUFFIX}_{pk}={token}") for token in tokens]
+    for table in tables:
+        streams = [(f"{table['fight']}stream/", headers["Cookie"])]
+        streams += [
+            (f"/play/{table['campaign']}/stream/", "=".join(release.seat_cookie(server, table, n))) for n in range(5)
+        ]
         screens = [Screen() for _ in streams]
         listening += [
-            asyncio.create_task(screen.listen(port, *stream)) for screen, stream in zip(screens, streams, strict=True)
+            asyncio.create_task(screen.listen(server.port, *stream))
+            for screen, stream in zip(screens, streams, strict=True)
         ]
-        playing.append(play(port, fight, headers, screens, delays))
+        playing.append(play(server, table["fight"], headers, screens, delays))
         while not all(screen.pushes for screen in screens):
             await asyncio.sleep(0.01)
     await asyncio.gather(*playing)
@@ -95,24 +118,49 @@ async def evening(port, headers, tables):
     return delays
 
 
-def load():
+def measured(server, tables):
+    """Its p95, and the rest in words."""
     resource.setrlimit(resource.RLIMIT_NOFILE, (8192, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
-    tables = []
-    for _ in range(TABLES):
-        campaign = seeds.campaign_of()
-        encounter = seeds.fight_of(campaign, 10)
-        seeds.play_on(encounter, 40)
-        heroes = campaign.characters.filter(kind="player")
-        tables.append((encounter, [seats.claim_seat(campaign, None, (), character=hero).token for hero in heroes]))
-    with seeds.served() as server:
-        gm, process = gm_of(server), psutil.Process(server.process.pid)
-        gm.get("/")
-        delays = asyncio.run(asyncio.wait_for(evening(server.port, gm.all_headers(), tables), 600))
-        memory = peak_megabytes(process)
+    random.seed(1)
+    gm, process = gm_of(server), psutil.Process(server.process.pid)
+    gm.get("/")
+    delays = asyncio.run(asyncio.wait_for(evening(server, gm.all_headers(), tables), 600))
+    memory = sum(map(peak_megabytes, process.children() or [process]))
     arrived = [delay for delay in delays if delay is not None]
+    missed = f"{len(delays) - len(arrived)} of {len(delays):,} missed"
+    return seeds.percentile(arrived, 95), f"p50 {seeds.percentile(arrived, 50):.0f} ms, {memory:.0f} MB, {missed}"
+
+
+def load():
+    data, tables = release.seeded([(10, 40, False)] * TABLES)
+    runs = []
+    for released in (True, False):
+        with release.served(data, released=released) as server:
+            runs.append(measured(server, tables))
+    (was, old_words), (now, words) = runs
     yield (
         f"Command to delivery, p95: {TABLES} tables of a GM and 5 phones, a command every 10 s each, one process",
-        "100 ms, 250 MB, none missed",
-        f"{seeds.percentile(arrived, 95):.0f} ms (p50 {seeds.percentile(arrived, 50):.0f}), {memory:.0f} MB, "
-        f"{len(delays) - len(arrived)} of {len(delays):,} missed",
+        "0.5×, 250 MB, none missed",
+        f"{release.compared([was], [now])}. Now {words}; the release {old_words}",
     )
+
+
+def workers():
+    what = f"The same {TABLES} tables on PostgreSQL, p95: one worker; two"
+    if not (admin_url := os.environ.get("BENCH_DATABASE_URL")):
+        yield what, "", "Not run: BENCH_DATABASE_URL names no PostgreSQL server"
+        return
+    import psycopg
+
+    name, runs = f"bench_{new_id()}", []
+    url = urlsplit(admin_url)._replace(path=name).geturl()
+    with psycopg.connect(admin_url, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        try:
+            data, tables = release.seeded([(10, 40, False)] * TABLES, DATABASE_URL=url)
+            for number in ("1", "2"):
+                with release.served(data, "--workers", number, DATABASE_URL=url) as server:
+                    runs.append("{:.0f} ms ({})".format(*measured(server, tables)))
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    yield what, "", "; ".join(runs)

@@ -16,7 +16,7 @@ from tracker.engine.commands.reserves import SetAbsent
 from tracker.engine.commands.roster import Remove
 from tracker.engine.commands.secrets import Hide, RevealRoll, SetSecret
 from tracker.engine.story import plain
-from tracker.models import encounters
+from tracker.models import states
 from tracker.models.history import History
 from tracker.queries.amending import RETYPED
 from tracker.queries.reports import report_page
@@ -333,7 +333,7 @@ def test_the_fights_between_are_not_read_and_none_is_run_again_under_the_write_l
     format, read = long_ago.encounter.campaign.game.rules.fight_format, []
     load = format.load
     monkeypatch.setattr(format, "load", lambda document: read.append(None) or load(document))
-    encounters._fight_in.cache_clear()
+    states.forget()
     long_ago.pick(**{"retyped:attack": "33"})
     answer(long_ago, typed="1")
     assert (accept(long_ago), long_ago["Raider 1"].wound, list(filter(None, steps_run))) == (None, Wound.STUNNED, [])

@@ -6,6 +6,7 @@ finished.
 
 import asyncio
 import re
+import zlib
 from tempfile import SpooledTemporaryFile
 from typing import IO
 from urllib.parse import parse_qsl
@@ -42,7 +43,7 @@ _TAKES_FILES = (
 _HAS_ID = re.compile(rb"(^|&)id=\w")
 _FEED = "roundkeeper.feed"
 # Raise it, here and in stream.js, when a page's scripts could not work the new markup. A page left open then reloads.
-MARKUP = "5"
+MARKUP = "6"
 _RELOAD = b'id: reload\ndata: <div hx-swap-oob="beforeend:body"><meta http-equiv="refresh" content="0"></div>\n\n'
 
 
@@ -106,7 +107,8 @@ class Application:
             await self._django.run(scope, replay, hold)
             if feed := scope.get(_FEED):
                 query = dict(parse_qsl(scope["query_string"].decode("latin-1"), keep_blank_values=True))
-                return await _stream(feed, query, receive, send)
+                accepted = dict(scope["headers"]).get(b"accept-encoding", b"")
+                return await _stream(feed, query, receive, send, takes_gzip=b"gzip" in accepted)
             await send(start)
             content.seek(0)
             more = True
@@ -158,12 +160,21 @@ async def _refuse(send: Send, status: int, reason: str) -> None:
     await send({"type": "http.response.body", "body": f"{reason} Nothing was changed.".encode()})
 
 
-async def _stream(feed: Feed, query: dict[str, str], receive: Receive, send: Send) -> None:
+async def _stream(feed: Feed, query: dict[str, str], receive: Receive, send: Send, *, takes_gzip: bool) -> None:
     headers = [(b"content-type", b"text/event-stream"), (b"cache-control", b"no-store"), (b"x-accel-buffering", b"no")]
+    # A window of 4 KB holds the last few pushes, and takes some 26 KB for each screen where the usual one takes 260.
+    packer = zlib.compressobj(6, wbits=16 + 12, memLevel=3) if takes_gzip else None
+    headers += [(b"content-encoding", b"gzip")] if packer else []
+
+    async def write(event: bytes, *, more: bool = True) -> None:
+        if packer:
+            event = packer.compress(event) + packer.flush(zlib.Z_SYNC_FLUSH if more else zlib.Z_FINISH)
+        await send({"type": "http.response.body", "body": event, "more_body": more})
+
     await send({"type": "http.response.start", "status": 200, "headers": headers})
     showing = query.get("showing", "")
     if "showing" in query and query.get("markup") != MARKUP:
-        await send({"type": "http.response.body", "body": _RELOAD, "more_body": True})
+        await write(_RELOAD)
     listener = hub.subscribe(feed)
     watcher = asyncio.create_task(_close_on_disconnect(listener, receive))
     loop = asyncio.get_running_loop()
@@ -177,9 +188,9 @@ async def _stream(feed: Feed, query: dict[str, str], receive: Receive, send: Sen
             if listener.stamp and not listener.closed:
                 event, showing = listener.next_event(showing), ""
                 async with asyncio.timeout(UNREAD_SECONDS):
-                    await send({"type": "http.response.body", "body": event, "more_body": True})
+                    await write(event)
                 del event
-        await send({"type": "http.response.body", "body": b""})
+        await write(b"", more=False)
     except TimeoutError:
         return
     finally:

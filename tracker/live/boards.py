@@ -1,7 +1,8 @@
 """A drawn board, cut into pieces so that a screen is sent only those that it lacks.
 
 A board is a run of regions, each of which names its own place on the page. A region can hold parts, such as rows. If only
-its parts differ from the board that a screen has, then only those that are new or changed are sent.
+its parts differ from the board that a screen has, then only those that are new or changed are sent. A part
+that has changed only in its own attributes, as a row does when the turn passes, is sent empty.
 """
 
 import hashlib
@@ -17,12 +18,14 @@ REGION, PART = "<!--region-->", "<!--part-->"
 # What follows this is not of the board, and is always sent.
 PANEL_FOLLOWS = "<!--panel-->"
 
-# A hash of what is around a region's parts and, for each unbroken list of them, a hash of each by its id.
+# A hash of what is around a region's parts and, for each unbroken list of them, each part's `_hash` by its id.
 RegionOutline = tuple[int, list[dict[str, int]]]
+# That many low bits of a part's hash are of its first tag, and the rest of what is inside it.
+_TAG_BITS = 64
 Outline = tuple[RegionOutline, ...]
 
 # The outlines of the boards that screens were lately sent, by audience and stamp. One that is gone costs a whole board.
-OUTLINES_KEPT = 1024
+OUTLINES_KEPT = 2048
 _outlines: OrderedDict[tuple[Hashable, str], Outline] = OrderedDict()
 _outlines_lock = threading.Lock()
 
@@ -53,12 +56,17 @@ class Pieces:
         return "".join(map(_lacking, self.regions, self.outline, outline))
 
 
+def _hash(part: str) -> int:
+    tag, _, inside = part.partition(">")
+    return (hash(inside) << _TAG_BITS) + hash(tag) % (1 << _TAG_BITS)
+
+
 def _outline(region: list[str]) -> RegionOutline:
     lists: list[dict[str, int]] = []
     for before, part in zip(region[::2], region[1::2], strict=False):
         if before.strip() or not lists:
             lists.append({})
-        lists[-1][part.partition(' id="')[2].partition('"')[0]] = hash(part)
+        lists[-1][part.partition(' id="')[2].partition('"')[0]] = _hash(part)
     return hash(tuple(filter(str.strip, region[::2]))), lists
 
 
@@ -76,7 +84,8 @@ def _lacking(region: list[str], now: RegionOutline, before: RegionOutline) -> st
         for stays, run in groupby(zip(new, parts, strict=False), key=lambda pair: pair[0] in old):
             ids, drawn = zip(*run, strict=True)
             if stays:
-                lacking += [_alone(part) for id, part in zip(ids, drawn, strict=True) if new[id] != old[id]]
+                changed = ((part, new[id] ^ old[id]) for id, part in zip(ids, drawn, strict=True))
+                lacking += [_alone(part, is_same_inside=not bits >> _TAG_BITS) for part, bits in changed if bits]
                 place = f"afterend:#{ids[-1]}"
             else:
                 wrapper = "svg" if drawn[0].startswith("<g ") else "div"
@@ -85,7 +94,10 @@ def _lacking(region: list[str], now: RegionOutline, before: RegionOutline) -> st
     return "".join(lacking)
 
 
-def _alone(part: str) -> str:
+def _alone(part: str, *, is_same_inside: bool) -> str:
+    """htmx is set up to leave the children of `data-same` as they are."""
+    if is_same_inside:
+        part = f"{part.partition('>')[0]} data-same>{part[part.rindex('</') :]}"
     placed = re.sub(r"\s", ' hx-swap-oob="outerMorph" ', part, count=1)
     # Outside an <svg>, a browser would take it for HTML.
     return f"<svg>{placed}</svg>" if part.startswith("<g ") else placed

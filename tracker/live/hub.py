@@ -25,6 +25,7 @@ logger = logging.getLogger(__name__)
 PUSH_SECONDS = 0.03
 # The longest that the boards wait for a reply that goes ahead of them, and then for it to be on its way.
 REPLY_SECONDS, SENDING_SECONDS = 0.05, 0.003
+HANDING_SECONDS = 0.0005
 
 
 @dataclass(frozen=True)
@@ -185,8 +186,8 @@ class Hub:
             while campaign_id in self._stale:
                 table, topics = self._stale.pop(campaign_id)
                 concerned = (each for each in self._listeners.get(campaign_id, ()) if each.hears(topics))
-                # Phones go first: the GM who acted has the reply to that request.
-                listeners = sorted(concerned, key=lambda each: each.feed.gm is not None)
+                # The GM is the one who is watching for it. A player who acted has had their reply.
+                listeners = sorted(concerned, key=lambda each: each.feed.gm is None)
                 await asyncio.wrap_future(self._renderer.submit(self._render, table, listeners))
                 asyncio.get_running_loop().call_soon(table.pushed.set)
         finally:
@@ -217,6 +218,9 @@ class Hub:
                 close_old_connections()
             if not self._loop.is_closed():
                 self._loop.call_soon_threadsafe(listener.offer, push)
+            if feed.gm:
+                # Otherwise the loop would have to wrest the interpreter from this thread, bit by bit, to send it.
+                time.sleep(HANDING_SECONDS)
 
 
 hub = Hub()

@@ -25,17 +25,11 @@ from tracker.engine.story import EVENTS, Event, Story
 from tracker.models.campaigns import Campaign
 from tracker.models.records import Record, slug_of
 from tracker.models.roster import Character
-from tracker.rulesets import GAMES
+from tracker.models.states import fight_in
 from tracker.rulesets.base.rules import Ruleset
 
 # The phases of a fight that is being played.
 LIVE = ("exploring", "initiative", "running")
-
-
-@lru_cache(maxsize=64)
-def _fight_in(game_key: str, packed: bytes) -> AnyFight:
-    fight: AnyFight = GAMES[game_key].rules.fight_format.unpack(packed)
-    return fight
 
 
 @lru_cache(maxsize=256)
@@ -121,12 +115,12 @@ class Encounter(Record):
         return bool(self.table_number) and not self.is_mid_roll and self.latest.actor.startswith("seat:")
 
     def read_fight(self) -> AnyFight:
-        return _fight_in(self.campaign.game_key, bytes(self.latest.state))
+        return fight_in(self.campaign.game_key, bytes(self.latest.state))
 
     def read_prepared_fight(self) -> AnyFight:
         """The fight as it stood just before it began. A map that came only later is kept."""
         prepared = self.entries.filter(status=JournalEntry.Status.STANDS, turn__startswith="preparing").latest("pk")
-        fight = _fight_in(self.campaign.game_key, bytes(prepared.state))
+        fight = fight_in(self.campaign.game_key, bytes(prepared.state))
         later = self.read_fight().map
         return replace(fight, map=fight.map or (later and unexplored(later)))
 
@@ -171,11 +165,11 @@ class Encounter(Record):
             Step(
                 e.uid,
                 PENDING.unpack(bytes(e.command)),
-                Done(_fight_in(key, bytes(e.state)), events_in(bytes(e.events)), e.label),
+                Done(fight_in(key, bytes(e.state)), events_in(bytes(e.events)), e.label),
             )
             for e in self.steps_played().filter(pk__gte=attack.pk)
         ]
-        return attack.parent, _fight_in(key, bytes(attack.parent.state)), steps
+        return attack.parent, fight_in(key, bytes(attack.parent.state)), steps
 
     def read_amendment_dice(self) -> dict[str, Answer]:
         return EXTRA.load(self.amendment_dice) if self.amendment_dice else {}

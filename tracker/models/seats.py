@@ -15,6 +15,7 @@ from tracker.models.campaigns import Campaign, new_token
 from tracker.models.club import Player
 from tracker.models.encounters import LIVE, Encounter
 from tracker.models.roster import Character
+from tracker.models.rows import columns, select
 
 
 class Seat(models.Model):
@@ -146,29 +147,16 @@ def side_has_secrets(fight: AnyFight, side: str) -> bool:
 def seats_at(campaign: Campaign, following: int | None = None) -> dict[int, Seat]:
     """By id, each with its `character_ids` and without its token, from one query. With `following`, only those at that fight."""
     seats: dict[int, Seat] = {}
-    columns: tuple[str, ...] = (
-        "id",
-        "name",
-        "side",
-        "following_id",
-        "wanted_character_id",
-        "wanted_side",
-        "wanted_fight_id",
-        "took_over",
-        "cleared",
-        "news",
-        "put_away",
-        "player_id",
-        "wanted_player_id",
+    sql = (
+        f"SELECT {columns(Seat)}, character_id FROM tracker_seat LEFT JOIN tracker_seat_characters ON seat_id = tracker_seat.id "
+        "WHERE campaign_id = %s AND (%s OR following_id = %s) ORDER BY tracker_seat.id"
     )
-    rows = Seat.objects.filter(campaign=campaign.pk, **({"following": following} if following else {}))
-    for row in rows.order_by("pk").values(*columns, "characters"):
-        held = row.pop("characters")
-        if row["id"] not in seats:
-            seats[row["id"]] = Seat(campaign=campaign, token="", **row)
-            seats[row["id"]].character_ids = set()
-        if held:
-            seats[row["id"]].character_ids.add(held)
+    for row in select(sql, campaign.pk, not following, following or 0):
+        if row[0] not in seats:
+            seats[row[0]] = seat = columns(Seat).record(row)
+            seat.campaign, seat.token, seat.character_ids = campaign, "", set()
+        if row[-1]:
+            seats[row[0]].character_ids.add(row[-1])
     return seats
 
 

@@ -14,7 +14,7 @@ from tracker.engine.documents import Unreadable
 from tracker.engine.state import AnyFight
 from tracker.engine.turns.rounds import head_count
 from tracker.engine.visibility import GM
-from tracker.models import Encounter
+from tracker.models import Encounter, in_play
 from tracker.models.sheets import SheetValues
 from tracker.queries.board import Board, known_to
 from tracker.queries.daylog import with_the_day
@@ -190,7 +190,7 @@ def _is_outdated(encounter: Encounter) -> bool:
     fight, campaign = encounter.read_fight(), encounter.campaign
     if fight.phase == "ended":
         return False
-    versions = dict(campaign.characters.filter(version__gt=1).order_by().values_list("pk", "version"))
+    versions = in_play.revised_characters(campaign.pk)
     newer = any(
         versions.get(c.record_id or 0, c.record_version) != c.record_version
         for c in (*fight.combatants, *fight.awaited)

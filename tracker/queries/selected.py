@@ -13,7 +13,7 @@ from tracker.engine.commands.secrets import Hide, SetSecret, Unmask
 from tracker.engine.state import AnyFight, Combatant
 from tracker.engine.story import Span
 from tracker.engine.visibility import GM, alias_of
-from tracker.models import Character, Encounter
+from tracker.models import Encounter, in_play
 from tracker.queries.board import Card, card_of, effect_text
 from tracker.queries.waiting import waiting_field
 from tracker.rulesets.base.game import Game
@@ -53,7 +53,7 @@ def selected_card(encounter: Encounter, fight: AnyFight, combatant: Combatant) -
     if combatant.alias:
         unmask = Button(label="Reveal its name", request=request_for(Unmask(who=who)))
         fields.append(Field("Alias", (Span(f"Players see “{alias_of(combatant)}”"), unmask)))
-    record_notes = Character.objects.filter(pk=combatant.record_id or 0).order_by().values_list("notes", flat=True)
+    record_notes = in_play.notes_on(combatant.record_id or 0)
     return Selected(
         card=card_of(game, fight, combatant, GM),
         buttons=(

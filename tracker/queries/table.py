@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from tracker.controls.status import Status
 from tracker.engine.state import AnyFight
 from tracker.engine.visibility import Viewer
-from tracker.models import Campaign, Encounter, Membership, Proposal, Seat
+from tracker.models import Campaign, Encounter, Proposal, Seat, in_play
 from tracker.models.conditions import present_fight
 from tracker.models.encounters import LIVE
 from tracker.models.seats import seats_at
@@ -54,10 +54,7 @@ class Table:
 
     @cached_property
     def campaign(self) -> Campaign:
-        campaign = Campaign.objects.select_related("on_table__head").get(pk=self.campaign_id)
-        if campaign.on_table:
-            campaign.on_table.campaign = campaign
-        return campaign
+        return in_play.campaign_with_the_shown(self.campaign_id)
 
     def encounter(self, pk: int) -> Encounter:
         if self.campaign.on_table and self.campaign.on_table_id == pk:
@@ -101,7 +98,7 @@ class Table:
     @cached_property
     def gms(self) -> set[tuple[int, str]]:
         """The `credentials` of each."""
-        return set(Membership.objects.filter(campaign=self.campaign_id).values_list("user", "user__password"))
+        return in_play.gms_credentials(self.campaign_id)
 
     def view(self, encounter: Encounter, viewer: Viewer) -> FightView:
         whole = present_fight(encounter)

@@ -11,7 +11,7 @@ from tracker.engine.documents import Json
 from tracker.engine.pending import Pending
 from tracker.engine.state import AnyFight
 from tracker.engine.step import Done
-from tracker.models import Encounter, JournalEntry
+from tracker.models import Encounter, JournalEntry, states
 from tracker.models.encounters import entry_fields
 from tracker.models.records import new_id
 from tracker.services import aftermath, backups, following, results, summaries
@@ -28,9 +28,12 @@ def append(encounter: Encounter, action: Pending, done: Done[Any]) -> None:
         encounter.pending = None
     log_after = 0 if parent is None else parent.pk if is_reset else parent.log_after
     fields = entry_fields(encounter.campaign.game.rules, Step(new_id(), action, done))
+    states.keep(encounter.campaign.game_key, fields["state"], done.state)
     _move_head(
         encounter, JournalEntry.objects.create(encounter=encounter, parent=parent, log_after=log_after, **fields)
     )
+    if parent and parent.state != fields["state"]:
+        states.drop(encounter.campaign.game_key, bytes(parent.state))
 
 
 def branch(encounter: Encounter, fork: JournalEntry, steps: Sequence[Step], mark: Step) -> None:

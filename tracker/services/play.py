@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable
 from functools import partial
 
-from django.db import IntegrityError, transaction
 from django.utils import timezone
 from pydantic import ValidationError
 
@@ -15,7 +14,7 @@ from tracker.engine.documents import Json
 from tracker.engine.pending import Pending
 from tracker.engine.permissions import RunTheFight
 from tracker.engine.prompts import Answer
-from tracker.models import Encounter
+from tracker.models import Encounter, in_play
 from tracker.services import agreed_undo, amendments, approvals, journal, results, summaries
 from tracker.services.actions import ActionRunner
 from tracker.services.actors import THE_GM, Actor
@@ -77,12 +76,9 @@ def _once(
     stale: Encounter, request_id: str, actor: Actor, change: Callable[[ActionRunner], None], do: str = "command"
 ) -> None:
     with writing(stale.campaign_id, announce=False):
-        encounter = Encounter.objects.select_related("campaign", "head").get(pk=stale.pk)
-        try:
-            with transaction.atomic():
-                encounter.receipts.create(request_id=request_id)
-        except IntegrityError:
-            # It has a receipt already. A refusal further on takes this one back with the rest.
+        encounter = in_play.encounter_with_its_head(stale.pk)
+        # A refusal further on takes the receipt back with the rest.
+        if not in_play.take_receipt(encounter, request_id):
             return
         if actor.seat and not actor.seat.follows(encounter):
             raise Rejected(OTHER_FIGHT.format(encounter.campaign.game.nouns))
@@ -93,7 +89,7 @@ def _once(
         if encounter.campaign.needs_approval:
             approvals.move_on(runner, do)
         encounter.revision, encounter.played = encounter.revision + 1, timezone.now()
-        encounter.save(update_fields=Encounter.PLAY_FIELDS)
+        in_play.save_play(encounter)
         tell_screens(encounter.campaign_id, results.topics_of(encounter, before))
     if encounter.phase == "ended":
         summaries.catch_up(Encounter.objects.filter(pk=encounter.pk))

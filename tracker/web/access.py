@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
-from tracker.models import Campaign, Character, Encounter, Player, Seat, Squad, User, WeaponProfile
+from tracker.models import Campaign, Character, Encounter, Player, Seat, Squad, User, WeaponProfile, in_play
 from tracker.models.sheets import THE_GM
 from tracker.queries.club_display import table_at
 from tracker.queries.notes import Reader
@@ -19,7 +19,7 @@ from tracker.queries.table import Table
 
 Owned = TypeVar("Owned", Character, WeaponProfile, Encounter)
 
-PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+PASSWORD_BACKEND = "tracker.web.sessions.PasswordBackend"
 
 
 # As `Campaign.table_token` makes them.
@@ -56,7 +56,7 @@ def encounter(request: HttpRequest, pk: int) -> Encounter:
 
 def campaign_of_encounter(request: HttpRequest, pk: int) -> int:
     """The id alone, for a live screen, which reads the rest afresh."""
-    for campaign_id in Encounter.objects.filter(pk=pk, campaign__gms=gm(request)).values_list("campaign", flat=True):
+    if pk < 2**63 and (campaign_id := in_play.campaign_run_by(gm(request).pk, pk)):
         return campaign_id
     raise Http404
 

@@ -7,7 +7,7 @@
 | `command.NAME` | One field of the command, from a menu or a box |
 | `with.NAME` | One of its `values`, from a form |
 | `draft.NAME`, `pick.NAME`, `clear` | The draft as the page holds it, a change to it, and a fresh start |
-| `fight`, `showing` | The fight and the board that the page shows |
+| `fight`, `showing`, `panel` | The fight that the page shows, and the stamps of its board and its panel |
 """
 
 import json
@@ -58,6 +58,7 @@ class Posted(Frozen):
     request: Request | None = None
     fight: Short = ""
     showing: Short = ""
+    panel: Short = ""
 
 
 def read(data: QueryDict) -> Posted:
@@ -68,7 +69,7 @@ def read(data: QueryDict) -> Posted:
     # A menu put back to its blank line, or a box emptied, asks for nothing.
     asks = "do" in data and all(filled.values())
     request = _request(data, filled) if asks else None
-    page = {name: data.get(name, "") for name in ("fight", "showing")}
+    page = {name: data.get(name, "") for name in ("fight", "showing", "panel")}
     return Posted.model_validate({"draft": draft, "picked": picked.keys(), "request": request, **page})
 
 

@@ -32,7 +32,9 @@ from tracker.web import fields
 HTMX_CONFIG = json.dumps(
     {
         "includeIndicatorCSS": False,
+        "prefix": "",
         "morphIgnore": ["data-htmx-powered", "open", "data-targeted", "data-picked"],
+        "morphSkipChildren": "[data-same]",
         "noSwap": [204, 304, "4xx", "5xx"],
         "history": "reload",
         "defaultSettleDelay": 0,
@@ -49,16 +51,24 @@ _PLAYING = (
     "controls",
     "amounts",
     "dice",
-    "typing",
     "keys",
-    *_MAP,
-    "map-play",
-    "map-tools",
     "terms",
 )
+_MAP_PLAY = (*_MAP, "map-play", "map-tools")
 IMPORTED_BY = {
-    "gm": (*_PLAYING, "dialogs", "lineup", "order", "column", "hints", "reorder", "uploads", "map-build", "map-setup"),
-    "seat": (*_PLAYING, "alerts", "cards", "order", "round-clock"),
+    "gm": (
+        *_PLAYING,
+        *_MAP_PLAY,
+        "dialogs",
+        "lineup",
+        "column",
+        "hints",
+        "reorder",
+        "uploads",
+        "map-build",
+        "map-setup",
+    ),
+    "seat": (*_PLAYING, "alerts", "cards"),
     "tonight": ("board", "requests", "second-press", "notice", "working"),
     "table": ("board", "handout", "round-clock", "requests", "second-press", "notice", "working", *_MAP),
 }

@@ -74,22 +74,31 @@ def require_storable(posted: Posted) -> None:
 
 
 def act(request: HttpRequest, screen: Screen) -> HttpResponse:
-    """The reply is fragments that each name their place: what the page lacks of the board, the panel, and any refusal."""
+    """The reply is fragments that each name their place: what the page lacks of the board and the panel, and any refusal."""
     try:
         posted = fields.read(request.POST)
         require_storable(posted)
     except (ValueError, RecursionError) as error:
         return bad_request(request, error)
     drawn, refusal = screen.respond(posted)
-    board = Pieces.of(drawn.board)
-    remember(screen.audience, board)
-    lacking = board.since(remembered(screen.audience, posted.showing))
-    response = HttpResponse(lacking + PANEL_FOLLOWS + drawn.panel, headers={"Board-Stamp": board.stamp})
+    board, board_stamp = _lacking(screen.audience, drawn.board, posted.showing)
+    panel, panel_stamp = _lacking(("panel", screen.audience), drawn.panel, posted.panel)
+    response = HttpResponse(
+        board + PANEL_FOLLOWS + panel, headers={"Board-Stamp": board_stamp, "Panel-Stamp": panel_stamp}
+    )
     if refusal and posted.request:
         insisting = _insisting(posted.request) if refusal.bendable else ""
         response.write(macros.draw("parts/page", "refusal", str(refusal), insisting))
         response.headers["Refused"] = "true"
     return response
+
+
+def _lacking(audience: Hashable, drawn: str, showing: str) -> tuple[str, str]:
+    """And the stamp of the whole."""
+    pieces = Pieces.of(drawn)
+    lacking = pieces.since(remembered(audience, showing))
+    remember(audience, pieces)
+    return lacking, pieces.stamp
 
 
 def _insisting(request: Request) -> str:
