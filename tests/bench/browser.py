@@ -1,6 +1,7 @@
 """What a person sees, in headless Chromium over loopback. The release and the present code take each press in turn."""
 
 import zlib
+from collections import defaultdict
 from contextlib import contextmanager
 from statistics import median
 
@@ -12,8 +13,10 @@ from tests.support.room import Room, button, wait_until_live
 from tests.support.server import PHONE_HOST
 from tests.support.wire import Visitor, gm_of
 
-PRESSES = 40
-PAUSE_MS = 200
+PRESSES = 30
+PAUSE_MS = 300
+# How long a finger or a mouse button stays down.
+HELD_MS = 80
 # Each page notes, by the machine's one clock, when a key or a click comes, and when each of these changes.
 WATCH = """() => {
     const now = () => performance.timeOrigin + performance.now();
@@ -68,29 +71,38 @@ def in_turn(tables, press):
     for page in (page for table in tables for page in table):
         page.evaluate(WATCH)
     for _ in range(PRESSES):
-        for gm, _ in tables:
+        for gm, *_ in tables:
             press(gm)
             gm.wait_for_timeout(PAUSE_MS)
 
 
+def chip_to_odds(gms, held):
+    chips = {}
+    for gm in gms:
+        gm.reload()
+        wait_until_live(gm)
+        box = button(gm, "Good cover").bounding_box()
+        chips[gm] = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    in_turn([(gm,) for gm in gms], lambda gm: gm.mouse.click(*chips[gm], delay=held))
+    return [delay(gm, gm, "odds") for gm in gms]
+
+
 def latency():
-    figures = {"gm": [], "panel": [], "phone": [], "odds": []}
+    figures = defaultdict(list)
     for combatants in (10, 50):
         with at_the_tables(combatants) as tables:
             in_turn(tables, lambda gm: gm.keyboard.press("n"))
             figures["gm"].append([delay(gm, gm, "turn") for gm, _ in tables])
             figures["panel"].append([delay(gm, gm, "panel") for gm, _ in tables])
             figures["phone"].append([delay(gm, phone, "turn") for gm, phone in tables])
-            for gm, _ in tables:
-                gm.goto(gm.url)
-                wait_until_live(gm)
-            in_turn([table[:1] * 2 for table in tables], lambda gm: button(gm, "Good cover").click())
-            figures["odds"].append([delay(gm, gm, "odds") for gm, _ in tables])
+            for held in (HELD_MS, 0):
+                figures[held].append(chip_to_odds([gm for gm, _ in tables], held))
     rows = {name: release.compared(*zip(*pairs, strict=True)) for name, pairs in figures.items()}
     yield "Next-turn key to the GM's DOM, p50, 10 / 50 combatants", "0.5×", rows["gm"]
     yield "The same, until the next attack is laid out too", "", rows["panel"]
     yield "The same to the phone's DOM", "0.7×", rows["phone"]
-    yield "A chip to new odds, p50", "0.5×", rows["odds"]
+    yield f"A chip to new odds, p50, from the end of a click of {HELD_MS} ms", "0.5×", rows[HELD_MS]
+    yield "The same for a click that takes no time", "0.5×", rows[0]
 
 
 def bytes_for_a_turn(server, table):

@@ -48,7 +48,8 @@ def test_a_table_is_split_between_two_servers_and_plays_on_when_one_is_killed(pa
     form = form_values(gm.get("/campaigns/new/")) | {"name": "Twice"}
     first = gm.open("POST", "/campaigns/new/", urlencode(form, True), **{"Content-Type": FORM})
     assert gm.post("/campaigns/new/", **form).path == first.headers["Location"]
-    assert served_by(servers, "POST /campaigns/new/ 302") != served_by(servers, "POST - 302") != []
+    (drew,), (made,) = served_by(servers, "GET /campaigns/new/ 200"), served_by(servers, "POST /campaigns/new/ 302")
+    assert drew is not made
     preview = gm.post(f"{campaign}import/", pasted="name,melee\nBo,2")
     assert "Imported: 1 added" in gm.post(f"{campaign}import/", **form_values(preview)).text
     gm.post(f"{fight}forecast/")

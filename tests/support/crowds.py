@@ -7,6 +7,7 @@ import django
 
 SIZES = (4, 20, 60)
 # In the fights of this size, the GM approves what players do.
+RIFLES = {"beyond": "Gauss carbine", "flashpoint": "MA40 Assault Rifle"}
 APPROVING = 20
 
 
@@ -40,7 +41,7 @@ def crowd(game, size):
     campaign.foes_hide_numbers = False
     campaign.players_may = "propose" if size == APPROVING else "act"
     campaign.save()
-    stats = next(each.stats for each in game.library.weapons if each.name in ("MA40 Assault Rifle", "Gauss carbine"))
+    stats = next(each.stats for each in game.library.weapons if each.name == RIFLES[game.rules.key])
     roster.save_weapon(WeaponProfile(campaign=campaign), name=long("Rifle"), profile="", stats=stats, notes="")
     sheet = dict(game.library.characters[0].sheet)
     hero = make_character(campaign, long("Hero"), "player", [long("Rifle")], **sheet)
@@ -87,4 +88,4 @@ if __name__ == "__main__":
     from tracker.services import install
 
     install.migrate()
-    print(json.dumps({f"{key} {size}": crowd(game, size) for key, game in GAMES.items() for size in SIZES}))
+    print(json.dumps({f"{key} {size}": crowd(GAMES[key], size) for key in RIFLES for size in SIZES}))

@@ -83,7 +83,7 @@ def test_on_a_hidden_turn_nobody_is_marked(gm, beyond, vesna):
     page = Markup(vesna.pushed)
     assert not page.having("aria-current")
     assert "Waiting for the GM" in page.text
-    assert "Next" not in page.text
+    assert not page.having("data-next")
 
 
 def test_fights_that_differ_by_a_hidden_combatant_look_the_same_on_every_visible_turn(gm, user, game, monkeypatch):

@@ -64,13 +64,20 @@ def _answer(request: HttpRequest, respond: Callable[[fields.Posted], tuple[Drawn
     board = Pieces.of(drawn.board)
     return JsonResponse(
         {
-            "board": _with_orders(board.since(None) + board.rest),
+            "board": _with_orders(_with_markers(board.since(None) + board.rest)),
             "stamp": board.stamp,
-            "panel": _with_orders(drawn.panel),
+            "panel": _with_orders(Pieces.of(drawn.panel).since(None)),
             "draft": drawn.draft,
             "refusal": refusal and {"reason": str(refusal), "bendable": refusal.bendable},
         }
     )
+
+
+def _with_markers(html: str) -> str:
+    """The words that the stylesheet now gives."""
+    for attribute, word in (('aria-current="true"', "Now"), ("data-next", "Next")):
+        html = re.sub(rf'(<li id="row-[^>]*{attribute}.*?<span class="marker">)', rf"\g<1>{word}", html, count=1)
+    return html
 
 
 def _with_orders(html: str) -> str:

@@ -32,7 +32,9 @@ class Columns(Generic[M]):
     def __init__(self, model: type[M]) -> None:
         self.model, self.fields = model, model._meta.concrete_fields
         self._names = [field.attname for field in self.fields]
-        self._documents: list[tuple[int, Any]] = [(n, each) for n, each in enumerate(self.fields) if isinstance(each, models.JSONField)]
+        self._documents: list[tuple[int, Any]] = [
+            (n, each) for n, each in enumerate(self.fields) if isinstance(each, models.JSONField)
+        ]
         self._times = [n for n, each in enumerate(self.fields) if isinstance(each, models.DateTimeField)]
         self._listed = ", ".join(f'{model._meta.db_table}."{field.column}"' for field in self.fields)
 
