@@ -36,6 +36,10 @@ def encounter_with_its_head(pk: int) -> Encounter:
     raise Encounter.DoesNotExist
 
 
+def revision_of(pk: int) -> int | None:
+    return next((row[0] for row in select("SELECT revision FROM tracker_encounter WHERE id = %s", pk)), None)
+
+
 def take_receipt(encounter: Encounter, request_id: str) -> bool:
     """False if that request has one already."""
     sql = "INSERT INTO tracker_receipt (encounter_id, request_id) VALUES (%s, %s) ON CONFLICT DO NOTHING"

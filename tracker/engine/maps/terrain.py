@@ -168,6 +168,11 @@ class Map:
 
     def reach(self, start: Space, most: int, blocked: Collection[Space] = ()) -> dict[Space, int]:
         """The fewest steps to each space within `most` of the start, going round walls and blocked spaces."""
+        return dict(self._reach(start, most, frozenset(blocked)))
+
+    # This and the next are asked again at each pick of a turn.
+    @lru_cache(maxsize=32)  # noqa: B019 - a map is a value
+    def _reach(self, start: Space, most: int, blocked: frozenset[Space]) -> dict[Space, int]:
         steps, edge, layout = {start: 0}, [start], self.layout if self.is_drawn else None
         for space in edge:
             if steps[space] >= most:
@@ -178,6 +183,7 @@ class Map:
                     edge.append(onward)
         return steps
 
+    @lru_cache(maxsize=64)  # noqa: B019
     def _clear_lines(self, a: Space, b: Space) -> list[list[Space]]:
         return [line for line in self.grid.lines(a, b) if all(self._is_open(p, q) for p, q in pairwise(line))]
 

@@ -22,7 +22,7 @@ from tracker.rulesets.base.rules import Ruleset
 from tracker.rulesets.base.squads import SquadRules
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
     """Only the first two are needed. The screens for whatever else a game lacks are left out."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +13,7 @@ from tracker.analysis.amending import is_attack
 from tracker.live.asgi import hand_off
 from tracker.live.boards import stamp_of
 from tracker.live.hub import Feed, hub
-from tracker.models import Encounter, JournalEntry, topics
+from tracker.models import Encounter, JournalEntry, in_play, topics
 from tracker.models.encounters import events_in
 from tracker.queries.gm import GmBoard, gm_board
 from tracker.queries.log import Logged
@@ -24,10 +25,23 @@ from tracker.services.actors import Actor
 from tracker.services.requests import Request
 from tracker.services.writing import Rejected
 from tracker.web import access, macros
+from tracker.web.fields import Posted
 from tracker.web.views import acting
 from tracker.web.views.acting import Drawn, Screen, for_turn
 from tracker.web.views.errors import explain
 from tracker.web.views.shared import PAGE_SIZE
+
+BOARDS_KEPT = 16
+
+
+class DrawnBoard(NamedTuple):
+    encounter: Encounter
+    gm: GmBoard
+    html: str
+
+
+# By fight, oldest first. Only whoever holds the tables' drawing lock changes it.
+_last_drawn: dict[int, DrawnBoard] = {}
 
 
 def page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -49,8 +63,18 @@ class GmScreen(Screen):
         actor = Actor(online=hub.seats_online(self.campaign_id))
         play.perform(Encounter(pk=self.pk, campaign_id=self.campaign_id), request, actor)
 
+    def respond(self, posted: Posted) -> tuple[Drawn, Rejected | None]:
+        """A pick changes no board, so the one that the page shows is not drawn again."""
+        last = _last_drawn.get(self.pk) if posted.picked and not posted.request else None
+        if last and stamp_of(last.html) == posted.showing and in_play.revision_of(self.pk) == last.gm.revision:
+            return self._with_panel(last, posted.draft, posted.picked), None
+        return super().respond(posted)
+
     def draw(self, table: Table, draft: dict[str, str], picked: Collection[str], fight: str) -> Drawn:
-        encounter, gm, board = _drawn(table, self.pk)
+        return self._with_panel(_drawn(table, self.pk), draft, picked)
+
+    def _with_panel(self, drawn: DrawnBoard, draft: dict[str, str], picked: Collection[str]) -> Drawn:
+        encounter, gm, board = drawn
         draft = for_turn(draft, gm.board.turn)
         panel = gm_panel(encounter, draft, gm.board.log.result, picked)
         draft = {"turn": gm.board.turn} if draft.get("amend") and not panel.amending else dict(panel.draft)
@@ -74,15 +98,21 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
 def stream(request: HttpRequest, pk: int) -> HttpResponse:
     campaign_id, gm = access.campaign_of_encounter(request, pk), access.gm(request)
     heard = frozenset([topics.of_fight(pk), topics.LOBBY])
-    feed = Feed(campaign_id, ("gm", pk), lambda table: _drawn(table, pk)[2], gm=gm.credentials, topics=lambda _: heard)
+    feed = Feed(
+        campaign_id, ("gm", pk), lambda table: _drawn(table, pk).html, gm=gm.credentials, topics=lambda _: heard
+    )
     return hand_off(request, feed)
 
 
-def _drawn(table: Table, pk: int) -> tuple[Encounter, GmBoard, str]:
-    def draw() -> tuple[Encounter, GmBoard, str]:
+def _drawn(table: Table, pk: int) -> DrawnBoard:
+    def draw() -> DrawnBoard:
         encounter = table.encounter(pk)
         gm = gm_board(table, encounter, phones_at(table, encounter, hub.seats_online(table.campaign_id)))
-        return encounter, gm, macros.draw("gm/board", "whole", gm)
+        drawn = DrawnBoard(encounter, gm, macros.draw("gm/board", "whole", gm))
+        if not _last_drawn.pop(pk, None) and len(_last_drawn) == BOARDS_KEPT:
+            del _last_drawn[next(iter(_last_drawn))]
+        _last_drawn[pk] = drawn
+        return drawn
 
     return table.once(("board", pk), draw)
 
