@@ -69,6 +69,7 @@ MIDDLEWARE = [
     "tracker.web.middleware.ExplainFaults",
     "axes.middleware.AxesMiddleware",
 ]
+WHITENOISE_ALLOW_ALL_ORIGINS = False
 ROOT_URLCONF = "tracker.web.urls"
 TEMPLATES = [
     {

@@ -141,11 +141,12 @@ def pushed():
 
 
 def cold_load(phone):
-    """A function that loads it once more, and gives its kilobytes and its seconds."""
+    """A function that loads it once more, and gives its kilobytes, those with the map opened, and its seconds."""
     tools, sizes, address = phone.context.new_cdp_session(phone), [], phone.url
     tools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
     tools.on("Network.eventSourceMessageReceived", lambda event: sizes.append(len(event["data"].encode())))
     phone.add_init_script(WHEN_LIVE)
+    phone.set_viewport_size({"width": 360, "height": 640})
     tools.send("Network.enable")
     tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
     slow = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 94_000}
@@ -156,7 +157,10 @@ def cold_load(phone):
         sizes.clear()
         phone.goto(address)
         phone.wait_for_timeout(1500)
-        figures = sum(sizes) / 1000, phone.evaluate("liveAt") / 1000
+        at_first = sum(sizes)
+        button(phone, "Map", exact=True).tap()
+        phone.wait_for_timeout(1000)
+        figures = at_first / 1000, sum(sizes) / 1000, phone.evaluate("liveAt") / 1000
         phone.goto("about:blank")
         return figures
 
@@ -169,9 +173,10 @@ def phone_page():
         for gm, _ in tables:
             gm.close()
         loads = [cold_load(phone) for _, phone in tables]
-        runs = [[load() for load in loads] for _ in range(7)]
-    (was_size, was_time), (size, time) = (map(median, zip(*own, strict=True)) for own in zip(*runs, strict=True))
-    yield "Phone page, cold, compressed, with its stream", "60 KB", release.compared([was_size], [size], "KB")
+        runs = [[load() for load in loads] for _ in range(5)]
+    (*was_sizes, was_time), (*sizes, time) = (map(median, zip(*own, strict=True)) for own in zip(*runs, strict=True))
+    what = "Phone page at 360 × 640, cold, compressed, with its stream / once its map is opened"
+    yield what, "60 KB", release.compared(was_sizes, sizes, "KB", 1)
     yield (
         "Phone page live at 4× CPU slowdown, 1.6 Mbit/s, 150 ms, p50",
         "1.0 s",
