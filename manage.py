@@ -59,7 +59,7 @@ def main() -> None:
     in_venv = Path(sys.prefix).resolve() == VENV.resolve()
     if not in_venv:
         make_venv()
-    if sys.argv[1:2] in (["test"], ["bench"]):
+    if sys.argv[1:2] in (["test"], ["bench"], ["screenshots"]):
         install("test")
     install("postgres" if os.environ.get("DATABASE_URL") or os.environ.get("ROUNDKEEPER_TEST_DATABASE_URL") else "")
     if in_venv:

@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_finish():
-    # As the server does. Otherwise the collector walks every module and test again and again.
+    # Otherwise the collector walks every module and test again and again.
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
 
@@ -44,6 +44,16 @@ def any_game(request, brawl):
 def each_game(request, brawl):
     """With your own game by each of several sets of rules."""
     return own_games.OTHERS.get(request.param) or GAMES[request.param]
+
+
+def pytest_collection_modifyitems(items):
+    """Your own game is played under several sets of rules, and one seed for each will do."""
+
+    def is_repeat(item):
+        given = getattr(item, "callspec", None) and item.callspec.params
+        return given and given.get("seed") and given.get("each_game", "beyond") not in ("beyond", "flashpoint")
+
+    items[:] = [item for item in items if not is_repeat(item)]
 
 
 @pytest.fixture

@@ -21,8 +21,10 @@ USAGE = """Roundkeeper, an encounter tracker for a real table.
   rules GAME             print a game's rules and our rulings
   invite                 make a link for a new GM, on a club's server
   test, bench            run the tests or the benchmark, in a checkout
+  screenshots            take the manual's pictures again, in a checkout
 
 Add --help to a command for its flags. "help" alone also lists Django's commands."""
+IN_A_CHECKOUT = {"test": "pytest", "bench": "tests.bench", "screenshots": "tests.screenshots"}
 
 
 def main() -> None:
@@ -43,8 +45,8 @@ def main() -> None:
         from tracker import odds_command
 
         return odds_command.main(arguments[1:])
-    if arguments[0] in ("test", "bench"):
-        sys.exit(_run_in_checkout("pytest" if arguments[0] == "test" else "tests.bench", arguments[1:]))
+    if arguments[0] in IN_A_CHECKOUT:
+        sys.exit(_run_in_checkout(IN_A_CHECKOUT[arguments[0]], arguments[1:]))
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "tracker.settings"
     from django.core.management import execute_from_command_line

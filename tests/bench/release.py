@@ -75,6 +75,9 @@ def served(data, *flags, released=False, **environment):
     server.is_released = released
     if released:
         server.program = (str(checkout() / "manage.py"),)
+    else:
+        # The upgrade would otherwise count towards the server's memory.
+        server.manage("migrate")
     server.start()
     try:
         yield server

@@ -151,3 +151,21 @@ def test_a_form_that_leaves_the_page_as_it_is_does_not_seem_to_work_for_ever(roo
     for page in (gm, phone):
         page.clock.run_for(1500)
         assert page.get_by_text("Working…").count() == 0
+
+
+def test_a_pick_is_fetched_as_its_button_goes_down_and_counts_only_if_the_click_ends_there(room):
+    gm, posts = room.sample("Beyond"), []
+    chip = button(gm, "Surprise")
+    # However slow this machine is, the early reply is still fresh.
+    gm.evaluate("performance.now = () => 1; AbortSignal.timeout = () => new AbortController().signal; 0")
+    gm.on("request", lambda request: request.method == "POST" and posts.append(request))
+    for ends_there in (False, True):
+        chip.hover()
+        with gm.expect_response("**/act/"):
+            gm.mouse.down()
+        if not ends_there:
+            gm.mouse.move(700, 20)
+        gm.mouse.up()
+        settle(gm)
+        expect(chip).to_have_attribute("aria-pressed", str(ends_there).lower())
+    assert len(posts) == 2

@@ -1,18 +1,23 @@
 """A screen is sent only what it lacks."""
 
+import asyncio
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.urls import reverse
 
 from tests.support.markup import Markup
 from tests.support.screens import GmScreen, Phone, pushed_by
-from tracker.engine.commands.ordering import Reorder
+from tracker.engine.commands.flow import NextTurn
+from tracker.engine.commands.ordering import Hold, Reorder
 from tracker.engine.commands.secrets import Hide
-from tracker.live.boards import Pieces, remember
-from tracker.live.hub import Feed, Listener
+from tracker.live.boards import PANEL_FOLLOWS, Pieces, remember
+from tracker.live.hub import Feed, Hub, Listener
+from tracker.queries.table import Table
 from tracker.rulesets import GAMES
-from tracker.services import campaigns
+from tracker.services import campaigns, play
+from tracker.web.views import fight
 
 
 @pytest.fixture
@@ -95,3 +100,61 @@ def test_a_reply_builds_on_a_board_that_came_by_the_stream(screen):
     remember(("seat", phone.seat.pk), pushed := Pieces.of(phone.pushed))
     phone.post({"showing": pushed.stamp})
     assert phone.board.html == ""
+
+
+def test_a_row_that_only_gains_or_loses_the_turn_is_sent_empty(screen):
+    screen.post({"showing": screen.reply.stamp} | screen.board.by_id("forward").vals)
+    rows = re.findall(r'<li [^>]*id="row-[^>]*>.*?</li>', screen.board.html)
+    assert [row.endswith("data-same></li>") for row in rows] == [True] * 3
+    assert [("aria-current" in row, "data-next" in row) for row in rows] == [
+        (False, False),
+        (True, False),
+        (False, True),
+    ]
+
+
+def pick(screen, **fields):
+    return screen.post({"showing": screen.reply.stamp, **fields})
+
+
+def test_a_pick_is_sent_only_the_regions_of_the_panel_that_differ(gm, screen):
+    fields = {"pick.target": screen["Raider 1"].id}
+    whole = gm.post(screen.url, screen.included | fields)
+    again = gm.post(screen.url, screen.included | fields | {"panel": whole["Panel-Stamp"]})
+    assert "panel" in placed(whole.text.partition(PANEL_FOLLOWS)[2])
+    assert placed(again.text.partition(PANEL_FOLLOWS)[2]) == []
+
+
+def test_a_pick_draws_no_board_unless_the_fight_has_moved_on(screen, monkeypatch):
+    drawn, draw, target = [], fight.gm_board, {"pick.target": screen["Raider 1"].id}
+    monkeypatch.setattr(fight, "gm_board", lambda *given: drawn.append(1) or draw(*given))
+    pick(screen, **target)
+    assert (drawn, screen.board.html, screen.draft["target"]) == ([], "", screen["Raider 1"].id)
+    play.run(screen.encounter, NextTurn(), "elsewhere")
+    pick(screen, **target)
+    assert "Captain Dray’s turn" in screen.board.text
+
+
+def test_phones_that_know_the_same_still_get_only_their_own_buttons(screen):
+    campaign = screen.encounter.campaign
+    phones = [Phone(campaign, character=screen[name].record_id) for name in ("Okoro", "Vesna", "Juno-7")]
+    screen.do(Hold(actor=screen["Vesna"].id))
+    table, scopes = Table(campaign.pk), [{} for _ in phones]
+    for phone, scope in zip(phones, scopes, strict=True):
+        phone.client.get(reverse("seat-stream", args=[campaign.pk]), **{"asgi.scope": scope})
+    boards = [feed.render(table).partition(PANEL_FOLLOWS)[0] for scope in scopes for feed in scope.values()]
+    assert ["Step in" in board for board in boards] == [False, True, False]
+
+
+@pytest.mark.parametrize(("patience", "is_woken"), [(60, False), (0, True)])
+def test_a_ping_gives_way_to_a_command_but_not_for_ever(patience, is_woken):
+    async def ping():
+        hub, listener = Hub(), Listener(Feed(0, None, str))
+        hub.commands_running = 1
+        hub.wake_when_idle(listener, asyncio.get_running_loop().time() + patience)
+        assert listener.woken.is_set() == is_woken
+        hub.commands_running = 0
+        await asyncio.wait_for(listener.woken.wait(), 30)
+
+    with ThreadPoolExecutor() as thread:
+        thread.submit(asyncio.run, ping()).result()

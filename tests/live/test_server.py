@@ -3,12 +3,14 @@ import os
 import socket
 import sqlite3
 import subprocess
+import zlib
 from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
 
 from tests.support.server import Server, free_port
+from tests.support.wire import gm_of
 
 
 def get(server, path, **headers):
@@ -74,3 +76,16 @@ def test_ctrl_c_exits_cleanly_even_during_an_upload(server):
         assert get(server, "/").status == 200
         assert server.stop() == 0
     assert server.errors.read_text() == ""
+
+
+def test_the_stream_is_compressed_and_each_event_can_be_read_as_it_comes(server):
+    gm = gm_of(server)
+    fight, unpack = gm.sample("beyond"), zlib.decompressobj(31).decompress
+    with gm.open("GET", f"{fight}stream/", **{"Accept-Encoding": "gzip"}) as stream:
+        assert stream.headers["Content-Encoding"] == "gzip"
+        packed = text = b""
+        while not text.endswith(b"\n\n"):
+            packed += (chunk := stream.read1())
+            text += unpack(chunk)
+    assert b"Vesna" in text
+    assert len(packed) < len(text) / 3

@@ -89,7 +89,11 @@ class Application:
     async def _respond(self, scope: Message, body: IO[bytes], receive: Receive, send: Send) -> None:
         if scope["method"] == "POST" and scope["path"].endswith("/act/"):
             if _HAS_ID.search(fields := body.read()):
-                return await self._django.run_once(scope, fields, send)
+                hub.commands_running += 1
+                try:
+                    return await self._django.run_once(scope, fields, send)
+                finally:
+                    hub.commands_running -= 1
             body.seek(0)
 
         async def replay() -> Message:
@@ -162,8 +166,8 @@ async def _refuse(send: Send, status: int, reason: str) -> None:
 
 async def _stream(feed: Feed, query: dict[str, str], receive: Receive, send: Send, *, takes_gzip: bool) -> None:
     headers = [(b"content-type", b"text/event-stream"), (b"cache-control", b"no-store"), (b"x-accel-buffering", b"no")]
-    # A window of 4 KB holds the last few pushes, and takes some 26 KB for each screen where the usual one takes 260.
-    packer = zlib.compressobj(6, wbits=16 + 12, memLevel=3) if takes_gzip else None
+    # A window of 2 KB holds the last push, and takes some 16 KB for each screen where the usual one takes 260.
+    packer = zlib.compressobj(6, wbits=16 + 11, memLevel=2) if takes_gzip else None
     headers += [(b"content-encoding", b"gzip")] if packer else []
 
     async def write(event: bytes, *, more: bool = True) -> None:
@@ -181,7 +185,8 @@ async def _stream(feed: Feed, query: dict[str, str], receive: Receive, send: Sen
     try:
         while not listener.closed:
             # Rounded, so that pings go in batches and interrupt the threads less often.
-            alarm = loop.call_at(round(loop.time() + PING_SECONDS, 1), listener.woken.set)
+            due = round(loop.time() + PING_SECONDS, 1)
+            alarm = loop.call_at(due, hub.wake_when_idle, listener, due + PING_SECONDS / 2)
             await listener.woken.wait()
             alarm.cancel()
             listener.woken.clear()

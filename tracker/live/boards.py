@@ -7,6 +7,7 @@ that has changed only in its own attributes, as a row does when the turn passes,
 
 import hashlib
 import re
+import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable
@@ -25,7 +26,7 @@ _TAG_BITS = 64
 Outline = tuple[RegionOutline, ...]
 
 # The outlines of the boards that screens were lately sent, by audience and stamp. One that is gone costs a whole board.
-OUTLINES_KEPT = 2048
+OUTLINES_KEPT = 1536
 _outlines: OrderedDict[tuple[Hashable, str], Outline] = OrderedDict()
 _outlines_lock = threading.Lock()
 
@@ -66,7 +67,7 @@ def _outline(region: list[str]) -> RegionOutline:
     for before, part in zip(region[::2], region[1::2], strict=False):
         if before.strip() or not lists:
             lists.append({})
-        lists[-1][part.partition(' id="')[2].partition('"')[0]] = _hash(part)
+        lists[-1][sys.intern(part.partition(' id="')[2].partition('"')[0])] = _hash(part)
     return hash(tuple(filter(str.strip, region[::2]))), lists
 
 

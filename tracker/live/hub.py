@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -26,6 +26,7 @@ PUSH_SECONDS = 0.03
 # The longest that the boards wait for a reply that goes ahead of them, and then for it to be on its way.
 REPLY_SECONDS, SENDING_SECONDS = 0.05, 0.003
 HANDING_SECONDS = 0.0005
+IDLE_SECONDS, PINGS_AT_ONCE = 0.01, 4
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ class Hub:
         self._stale: dict[int, tuple[Table, frozenset[str] | None]] = {}
         self._this_thread = threading.local()
         self._pushing: dict[int, asyncio.Task[None]] = {}
+        self._to_ping: deque[tuple[Listener, float]] = deque()
+        self.commands_running = 0
         self._renderer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="render")
         # By campaign: the seats that are connected to this process, and by worker, those connected to the others.
         self.seats_here: dict[int, frozenset[int]] = {}
@@ -152,6 +155,22 @@ class Hub:
         # Its player may have gone on to another table since.
         topics = listener.feed.first_topics and listener.topics
         self._roll_call(listener.feed.campaign_id, topics and topics - {LOBBY})
+
+    def wake_when_idle(self, listener: Listener, latest: float) -> None:
+        """For a ping. In a large club there are hundreds a second, and each would hold up a board."""
+        self._to_ping.append((listener, latest))
+        if len(self._to_ping) == 1:
+            self._ping_next()
+
+    def _ping_next(self) -> None:
+        loop, (_, latest) = asyncio.get_running_loop(), self._to_ping[0]
+        if (self._pushing or self.commands_running) and loop.time() < latest:
+            loop.call_later(IDLE_SECONDS, self._ping_next)
+            return
+        for _ in range(min(PINGS_AT_ONCE, len(self._to_ping))):
+            self._to_ping.popleft()[0].woken.set()
+        if self._to_ping:
+            loop.call_soon(self._ping_next)
 
     def close_all(self) -> None:
         for listeners in self._listeners.values():

@@ -105,7 +105,7 @@ def _warm_up() -> None:
     get_resolver().reverse("home")
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
+    gc.set_threshold(5_000, 5, 1000)
 
 
 def run(listener: socket.socket, on_ready: Callable[[], None], worker: int = 0) -> None:

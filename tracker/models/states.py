@@ -2,12 +2,13 @@
 
 import threading
 from collections import OrderedDict
+from operator import itemgetter
 
 from tracker.engine.state import AnyFight
 from tracker.rulesets import GAMES
 
-# Packed. It is some 300 fights of ten, or 60 of two hundred.
-BYTES_KEPT = 400_000
+# A fight of ten takes 100 KB of memory. The bytes are counted packed, and are for far larger ones.
+FIGHTS_KEPT, BYTES_KEPT = 48, 200_000
 
 _kept: OrderedDict[tuple[str, bytes], AnyFight] = OrderedDict()
 _lock = threading.Lock()
@@ -23,8 +24,8 @@ def fight_in(game_key: str, packed: bytes) -> AnyFight:
 def keep(game_key: str, packed: bytes, fight: AnyFight) -> None:
     with _lock:
         _kept[game_key, packed] = fight
-        size = sum(len(each) for _, each in _kept)
-        while size > BYTES_KEPT:
+        size = sum(map(len, map(itemgetter(1), _kept)))
+        while size > BYTES_KEPT or len(_kept) > FIGHTS_KEPT:
             size -= len(_kept.popitem(last=False)[0][1])
 
 

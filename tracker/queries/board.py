@@ -120,6 +120,21 @@ class Board:
 
 
 def known_to(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
+    if viewer.gm:
+        return _board(viewer, encounter, view)
+    game, fight = encounter.campaign.game, view.fight
+    controls = (
+        game.presenter.situation(fight, viewer),
+        *((game.presenter.side_fields(fight, side.id, viewer), viewer.owns(side.id)) for side in fight.sides),
+        *(_row_button(game, fight, c, viewer) if may(viewer, ActFor(c.id), fight) else None for c in fight.combatants),
+    )
+    if controls not in view.boards:
+        view.boards[controls] = _board(viewer, encounter, view)
+    board: Board = view.boards[controls]
+    return board
+
+
+def _board(viewer: Viewer, encounter: Encounter, view: FightView) -> Board:
     game, fight = encounter.campaign.game, view.fight
     current, rows = fight.find(fight.current), rows_of(game, view, viewer, own_first=bool(encounter.table_number))
     scores = {} if fight.phase == "preparing" else game.presenter.scores(fight)

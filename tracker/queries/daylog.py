@@ -50,7 +50,8 @@ def as_logged(entries: Iterable[LogEntry], seat: Seat | None, *, for_gm: bool) -
     )
 
 
-@lru_cache(maxsize=1024)
+# One for each open screen. With fewer than that, none would ever be found again.
+@lru_cache(maxsize=8192)
 def _newest(
     campaign_id: int, stamp: str, encounter_id: int | None, seat_id: int | None, played: frozenset[int], for_gm: bool
 ) -> tuple[Logged, ...]:

@@ -51,7 +51,7 @@ class Evening:
     notes: tuple[NoteAtHand, ...]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _read(campaign_id: int, stamp: str) -> Evening:
     campaign, since = Campaign(pk=campaign_id), timezone.now() - EVENING
     given = Exists(campaign.showings.filter(note=OuterRef("pk")))

@@ -32,6 +32,8 @@ class FightView:
     log: Log
     statuses: dict[str, Status] = field(default_factory=dict)
     tokens: dict[str, Token] = field(default_factory=dict)
+    # By the controls that are on each, which is all that differs between those who know the same.
+    boards: dict[Hashable, Any] = field(default_factory=dict)
 
 
 class Table:

@@ -140,6 +140,17 @@ def _macro_for(kind: type) -> str:
     return kind.__name__.lower().removeprefix("order")
 
 
+_last_shared: dict[Callable[[Any], str], tuple[object, str]] = {}
+
+
+def shared(macro: Callable[[Any], str], value: object) -> str:
+    """For what a table's phones, which are drawn one after another, are handed as the very same object."""
+    last = _last_shared.get(macro)
+    if last is None or last[0] is not value:
+        last = _last_shared[macro] = value, macro(value)
+    return last[1]
+
+
 def separable(html: str) -> Markup:
     """Marks an element, which has an id, as a part that can be sent without the rest of its region."""
     return Markup(f"{PART}{html.strip()}{PART}")
@@ -210,6 +221,7 @@ environment.globals.update(
     icon=icon,
     each=each,
     parts=parts,
+    shared=shared,
     regions=regions,
     picks=fields.picks,
     classes=_classes,
