@@ -4,40 +4,17 @@ Each game has a finished fight, and a running one with a seated player, an amend
 """
 
 import json
-import sqlite3
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 
+from tests.compat.frozen import FORMS, final_report, serving, text
 from tests.support.markup import Markup
-from tests.support.server import Server
-from tests.support.wire import gm_of
-
-FROZEN = Path(__file__).parent / "format1"
 
 
-@pytest.fixture(scope="module", params=["database", "archives"])
+@pytest.fixture(scope="module", params=FORMS)
 def opened(request, tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp(request.param))
-    if request.param == "database":
-        with closing(sqlite3.connect(server.data_dir / "roundkeeper.sqlite3")) as database:
-            database.executescript((FROZEN / "database.sql").read_text(encoding="utf-8"))
-    server.start()
-    try:
-        gm = gm_of(server)
-        for game in ("beyond", "flashpoint") if request.param == "archives" else ():
-            gm.upload("/campaigns/import/", "archive", (FROZEN / f"{game}.zip").read_bytes())
+    with serving("format1", request.param, tmp_path_factory.mktemp(request.param), ("beyond", "flashpoint")) as gm:
         yield gm
-        checked = server.manage("verify")
-        assert checked.returncode == 0, checked.stderr
-    finally:
-        server.stop()
-    assert not server.errors.read_text()
-
-
-def text(gm, url):
-    return Markup(gm.get(url).text).text
 
 
 def send(gm, fight, order):
@@ -56,11 +33,6 @@ def press(gm, fight, key):
 def answer(gm, fight, **dice):
     (entry,) = Markup(gm.act(fight)["panel"]).having("data-entry")
     return send(gm, fight, {**json.loads(entry["data-entry"]), "reply": dice})
-
-
-def final_report(gm, fight):
-    gm.submit(f"{fight}end/")
-    return gm.get(f"{fight}report/?format=md").text
 
 
 def test_beyond(opened):
