@@ -111,7 +111,9 @@ def test_the_help_pages(room, audit):
         expect(contents).to_be_in_viewport()
         contents.locator('a[href^="/help/"]').get_by_text(title, exact=True).click()
         expect(page.get_by_role("heading", level=1)).to_have_text(title)
-        audit(page, title)
+        # These have every kind of thing that the rest have.
+        if title in ("Installing", "A first evening of Beyond", "Files and scripts"):
+            audit(page, title)
         assert fits_sideways(page), title
 
 

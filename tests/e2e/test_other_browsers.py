@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from selenium.webdriver import Keys
 
 from tests.support import webdrivers
 from tests.support.server import Server
@@ -93,7 +94,7 @@ def flashpoint(server, gm, phone):
 def your_own_game(server, gm, phone):
     sit_down(server, gm, phone, "your own game", lambda: "Brannoc")
     gm.click("^Target Bridge ogre")
-    gm.type("20t9\n")
+    gm.type("20t9" + Keys.ENTER)
     gm.sees(".order", "47/59")
     phone.sees("[role=log]", "Brannoc attacks Bridge ogre")
     gm.check("own-gm")

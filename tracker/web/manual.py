@@ -17,9 +17,15 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 FOR_DEVELOPERS = ("architecture",)
-# The list of pages starts and ends with these. Any other page goes between them.
-FIRST = ("manual", "maps", "players", "evening", "matches", "club", "analysis", "record", "data")
-LAST = ("beyond", "flashpoint", "custom", "backups", "running", "hosting", "performance")
+CONTENTS = {
+    "Learn": ("manual", "install", "first-beyond", "first-flashpoint", "first-own-game", "concepts"),
+    "Look up": (
+        *("fights", "maps", "players", "evening", "matches", "club", "own-game"),
+        *("analysis", "record", "data", "backups"),
+    ),
+    "Rules": ("beyond", "flashpoint", "custom"),
+    "For hosts": ("running", "files", "hosting", "performance"),
+}
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,7 @@ class Page:
 @cache
 def titles() -> dict[str, str]:
     """By each page's name, in the order of the list."""
-    found = {path.stem for path in DOCS.glob("*.md")} - set(FOR_DEVELOPERS)
-    names = [name for name in (*FIRST, *sorted(found - {*FIRST, *LAST}), *LAST) if name in found]
+    names = (name for part in CONTENTS.values() for name in part)
     return {name: _source(name).partition("\n")[0].removeprefix("# ") for name in names}
 
 

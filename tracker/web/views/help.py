@@ -19,7 +19,8 @@ def page(request: HttpRequest, name: str = "manual") -> HttpResponseBase:
     titles = manual.titles()
     if name not in titles:
         raise Http404
-    context = {"title": titles[name], "name": name, "titles": titles.items(), "page": manual.page(name)}
+    contents = [(part, [(each, titles[each]) for each in names]) for part, names in manual.CONTENTS.items()]
+    context = {"title": titles[name], "name": name, "contents": contents, "page": manual.page(name)}
     return render(request, "help/page.html", {**context, "seats": access.seats_held(request)})
 
 
