@@ -27,6 +27,21 @@ document.addEventListener("htmx:after:swap", () => {
   for (const [control, value] of typed) control.value = value;
 });
 
+// Leaving a box to press Ready sends what was typed in it. Ready waits for that, or it would be for the terms as they were.
+let isSavingTerms, isReadyWaiting;
+document.addEventListener("change", ({ target }) => (isSavingTerms ||= target.matches(".terms :valid")), true);
+document.addEventListener("click", (event) => {
+  if (!isSavingTerms || !event.target.matches('[value="ready"]')) return;
+  event.preventDefault();
+  isReadyWaiting = true;
+});
+document.addEventListener("htmx:finally:request", ({ detail }) => {
+  if (detail.ctx.request.body?.get?.("do") !== "terms") return;
+  const ready = isReadyWaiting && !document.querySelector("#said .error") && document.querySelector('[value="ready"]');
+  isSavingTerms = isReadyWaiting = false;
+  if (ready) ready.form.requestSubmit(ready);
+});
+
 document.addEventListener("htmx:error", () => {
   const words = "Roundkeeper cannot be reached, so that may not have been done. Try again.";
   document.getElementById("said").replaceChildren(Object.assign(document.createElement("p"), { className: "message error", textContent: words }));

@@ -123,6 +123,7 @@ def test_the_order_can_be_changed_by_drag_by_key_and_by_number(room):
     button(gm, "Okoro", exact=True).click()
     press(gm, "]", "]")
     expect(names.nth(2)).to_have_text("Okoro")
+    gm.get_by_text("Place in the order").click()
     gm.get_by_role("textbox", name="Initiative").fill("1")
     press(gm, "Enter")
     gm.reload()

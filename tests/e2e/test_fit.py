@@ -180,8 +180,8 @@ def check_the_requests(gm, phone, see):
 def check_the_display(display, see, size, state):
     rows = display.get_by_role("list", name="Turn order").get_by_role("listitem")
     expect(rows).to_have_count(min(size, 24))
-    expect(rows.filter(has_text="Now")).to_have_count(1)
-    expect(rows.filter(has_text="Next")).to_have_count(1)
+    words = rows.locator(".marker:visible").evaluate_all("all => all.map(e => getComputedStyle(e, '::before').content)")
+    assert sorted(words) == ['"Next"', '"Now"']
     expect(display.get_by_text(f"and {size - 24} more")).to_have_count(int(size > 24))
     largest = display.locator(".arena > :visible").evaluate_all(LARGEST_SHARE)
     see.faults += [f"display {state}: its map or score has {largest:.0%}"] if largest < 0.2 else []

@@ -196,3 +196,15 @@ def test_two_phones_start_a_match_agree_an_undo_and_play_again(room, audit):
         expect(phone.locator("#banner")).to_contain_text("turn")
     link(gm, "Step into table 1").click()
     expect(log(gm)).to_contain_text("Round 1")
+
+
+def test_ready_waits_for_the_terms_that_its_own_player_has_just_typed(room):
+    new_campaign(room.gm, "Two friends", "Flashpoint", library=True)
+    link(room.gm, "Invite players").click()
+    ana = enter(room, link(room.gm, "Player link").get_attribute("href"), "Ana")
+    build_squad(ana, lambda name: None)
+    button(ana, "Open a table").tap()
+    ana.get_by_label("Wins at").fill("2")
+    button(ana, "Ready").tap()
+    expect(button(ana, "Wait, I am not done")).to_be_visible()
+    expect(ana.get_by_label("Wins at")).to_have_value("2")

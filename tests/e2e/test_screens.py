@@ -27,6 +27,7 @@ def from_the_menu(gm, name):
 def test_a_group_folds_opens_on_its_turn_and_is_skipped_by_one_input(room):
     gm = room.sample("Beyond")
     row(gm, "Raider 1").locator(".name").click()
+    gm.get_by_text("Place in the order").click()
     button(gm, "Group every Raider").click()
     group = rows(gm).filter(has_text="3 × Raider")
     expect(rows(gm)).to_have_count(6)

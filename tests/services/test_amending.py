@@ -288,7 +288,7 @@ def test_the_summary_counts_a_die_that_the_defender_spent_at_a_prompt(gm, flashp
     red.on_action("answer", typed="1111")
     amend(match)
     assert "against 4 dice" in match.panel.text
-    match.tap("Keep them")
+    match.tap("Spend none")
     assert ("against 3 dice" in match.panel.text, "holds 2 × +1 Die" in match.panel.text) == (True, True)
     match.tap("Spend 1")
     match.tap("Clear Shot")

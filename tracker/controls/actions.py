@@ -49,6 +49,8 @@ class Actions:
     reach: tuple[tuple[Space, ...], ...] = ()
     # A tap on a token moves into its space, rather than picking it.
     is_moving: bool = False
+    # The action that a phone's first button opens.
+    usual_attack: str = "attack"
 
     @property
     def any_open(self) -> bool:

@@ -108,7 +108,7 @@ def _of_the_fight(
     table: Table, seat: Seat | None, encounter: Encounter | None, online: Collection[int]
 ) -> PlayerScreen:
     campaign = table.campaign
-    is_taken_up = encounter is not None and (encounter.is_live or bool(encounter.table_number))
+    is_taken_up = encounter is not None and encounter.is_live
     has_other_fights = seat is not None and not is_taken_up and bool(table.live)
     notices = (*seat_notices.of_the_seat(table, seat), *calls(table, seat)) if seat else ()
     if encounter is None:

@@ -53,8 +53,10 @@ def actions(fight: CustomFight, actor: Creature, draft: CustomDraft, viewer: Vie
         Button(
             label=label, key=key, icon=icon, draft=drafting(action=action), pressed=chosen == action, why_not=cannot_act
         )
-        for label, key, icon in (("Attack", "A", "crosshair"), ("Heal", "E", "stethoscope"))
-        for action in [label.lower()]
+        for action, label, key, icon in (
+            ("attack", "Attack", "A", "crosshair"),
+            ("heal", "Heal an ally", "E", "stethoscope"),
+        )
     )
     left = max(fight.settings.move - actor.moved, 0)
     move = Tag(f"Move {measured(left, fight.settings)} left", "good") if left else Tag("Moved")

@@ -58,7 +58,7 @@ def offer_command_dice(play: MatchPlay, key: str, plan: Plan) -> None:
     held = min(play.fight.team(plan.target.side).unspent("+1 Die"), MOST_EXTRA_DICE)
     if not (held and play.by_player):
         return
-    options = tuple(Option(str(n), f"Spend {n}" if n else "Keep them") for n in range(held + 1))
+    options = tuple(Option(str(n), f"Spend {n}" if n else "Spend none") for n in range(held + 1))
     label = f"Spend +1 Die on {plan.target.badge}’s Survive?"
     prompt = ChoicePrompt(
         key=f"{key}extra", owner=plan.target.id, label=label, options=options, default=("0",), personal=True

@@ -89,6 +89,7 @@ def actions(fight: Match, actor: Model, draft: FlashpointDraft, *, offer_defence
         composer=_composer(fight, actor, draft, chosen, offer_defence_dice=offer_defence_dice),
         reach=spaces,
         is_moving=chosen == "move",
+        usual_attack="assault" if may_assault and _is_cornered(fight, actor) else "attack",
     )
 
 
@@ -107,8 +108,11 @@ def _usual(fight: Match, actor: Model, draft: FlashpointDraft, cannot_shoot: str
         # With Shoot lit, a tap on the board would aim this gun, and an activation more often starts with a move.
         is_aimed_by_tap = actor.at and handling_of(fight, ready_gun(fight, actor, draft)).at_cube
         return "" if is_aimed_by_tap and not draft.weapon else "attack"
-    cornered = enemies_with(fight, actor) or not guns_of(fight, actor)
-    return "assault" if cornered and may_assault and not actor.committed else ""
+    return "assault" if _is_cornered(fight, actor) and may_assault and not actor.committed else ""
+
+
+def _is_cornered(fight: Match, actor: Model) -> bool:
+    return bool(enemies_with(fight, actor)) or not guns_of(fight, actor)
 
 
 def _composer(

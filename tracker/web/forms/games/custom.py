@@ -81,9 +81,7 @@ class SheetForm(QuickSheetForm):
         sheet, s = self.stored, self.settings
         self.add_numbers(list(s.names))
         if "hit_points" in self.fields:
-            self.fields[
-                "hit_points"
-            ].help_text = "Such as 12. With 59 (7d10+21), each copy of a template can roll its own."
+            self.fields["hit_points"].help_text = "Such as 12. A monster’s can have its dice too: 59 (7d10+21)."
         self.meters = {f"meter_{meter.key}": meter for meter in s.meters}
         for field, meter in self.meters.items():
             self.fields[field] = whole(f"{meter.name}, up to", 0, MOST_NUMBER)
@@ -133,7 +131,7 @@ class ConditionForm(DocumentForm[Condition]):
             steps += [(KEPT, "As it was")] if stored.lost and not stored.steps else []
             self.fields["lost"] = forms.TypedChoiceField(label="Health", choices=steps, coerce=int, help_text=brings)
         else:
-            self.fields["lost"] = whole("Hit points short", 0, MOST_NUMBER, brings)
+            self.fields["lost"] = whole("Hit points still to regain", 0, MOST_NUMBER, f"{brings} 0 is full health.")
         is_alike = bool(stored.steps) == bool(track) or not stored.lost
         if not is_alike:
             was = stored.step_name or f"{stored.lost} hit points short"
