@@ -47,11 +47,11 @@ def each_game(request, brawl):
 
 
 def pytest_collection_modifyitems(items):
-    """Your own game is played under several sets of rules, and one seed for each will do."""
+    """Your own game is played under several sets of rules, and the second seed for each will do."""
 
     def is_repeat(item):
         given = getattr(item, "callspec", None) and item.callspec.params
-        return given and given.get("seed") and given.get("each_game", "beyond") not in ("beyond", "flashpoint")
+        return given and given.get("seed") == 0 and given.get("each_game", "beyond") not in ("beyond", "flashpoint")
 
     items[:] = [item for item in items if not is_repeat(item)]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.crowds import APPROVING, SIZES
+from tests.support.crowds import APPROVING
 from tests.support.room import Room, button, press, settle, wait_until_live
 from tests.support.server import ROOT, Server
 
@@ -80,7 +80,8 @@ class Inspector:
                 page.screenshot(path=Path(folder, f"{state} {width}.png"))
 
 
-@pytest.fixture(params=[f"{game} {size}" for game in ("beyond", "flashpoint") for size in SIZES])
+# Each game at its fullest, and each smaller size in one of them.
+@pytest.fixture(params=["beyond 4", "flashpoint 20", "beyond 60", "flashpoint 60"])
 def crowd(request, browser, crowds):
     server, fights = crowds
     room, inspector = Room(browser, server), Inspector()

@@ -1,21 +1,35 @@
 """The real server, in a process of its own. Django's test server cannot stream."""
 
+import atexit
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 # Phones use plain http under a name that is not localhost, where browsers withhold some features.
 PHONE_HOST = "table.test"
+DATABASE = "roundkeeper.sqlite3"
 
 
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+@cache
+def started_once():
+    """A data folder after its first start, which takes several times as long as any later one."""
+    folder = Path(tempfile.mkdtemp(prefix="roundkeeper-tests-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    Server(folder).start(afresh=True).stop()
+    return folder
 
 
 class Server:
@@ -40,7 +54,16 @@ class Server:
         command = [sys.executable, str(ROOT / "manage.py"), *map(str, arguments), "--data-dir", str(self.data_dir)]
         return subprocess.run(command, capture_output=True, encoding="utf-8", env=self.environment, timeout=120)
 
-    def start(self):
+    def _skip_the_first_start(self):
+        if not (self.data_dir / "static").exists():
+            shutil.copytree(started_once() / "static", self.data_dir / "static")
+        if not (self.data_dir / DATABASE).exists() and "DATABASE_URL" not in self.environment:
+            for file in started_once().glob(f"{DATABASE}*"):
+                shutil.copy(file, self.data_dir)
+
+    def start(self, *, afresh=False):
+        if not afresh and self.program == Server.program:
+            self._skip_the_first_start()
         with self.errors.open("a") as errors:
             self.process = subprocess.Popen(
                 self.command(), stdout=subprocess.PIPE, stderr=errors, encoding="utf-8", env=self.environment

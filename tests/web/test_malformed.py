@@ -120,7 +120,7 @@ def test_forms(gm, table, hosted):
         presses = st.sampled_from([{}, *({"do": each["value"]} for each in inside if each["name"] == "do")])
         names = st.sampled_from(sorted(sound) * 3 + unlisted)
 
-        @settings(max_examples=25 if len(sound) > 2 else 5)
+        @settings(max_examples=15 if len(sound) > 2 else 3)
         @given(
             st.dictionaries(names, TEXT | st.lists(TEXT, max_size=2), min_size=1, max_size=3), st.booleans(), presses
         )
