@@ -13,6 +13,19 @@ let panelStamp = page.stamp;
 let replied = "";
 let focused;
 
+// A morph costs much the same however little it changes, and most of a turn's fragments change only their own attributes.
+function needsSwapping({ target, fragment, swapSpec }) {
+  const drawn = fragment.firstElementChild;
+  if (swapSpec.style !== "outerMorph" || !drawn) return true;
+  if (!drawn.hasAttribute("data-same")) return !target.isEqualNode(drawn);
+  for (const name of new Set([...target.getAttributeNames(), ...drawn.getAttributeNames()])) {
+    if (name === "data-same" || htmx.config.morphIgnore.some((kept) => name.startsWith(kept))) continue;
+    if (drawn.hasAttribute(name)) target.setAttribute(name, drawn.getAttribute(name));
+    else target.removeAttribute(name);
+  }
+  return false;
+}
+
 htmx.registerExtension("board", {
   htmx_config_request(_, { ctx }) {
     if (!isPlay(ctx)) return;
@@ -37,6 +50,7 @@ htmx.registerExtension("board", {
     focused = document.activeElement;
     // With the mark that htmx has put on the page's own, a control that has not changed is equal, and is passed over.
     for (const { fragment } of tasks) for (const control of fragment.querySelectorAll("[hx-post]")) control.dataset.htmxPowered = true;
+    tasks.splice(0, tasks.length, ...tasks.filter(needsSwapping));
   },
   htmx_before_morph_node: (_, { oldNode, newNode }) => !oldNode.isEqualNode(newNode),
   htmx_after_swap() {

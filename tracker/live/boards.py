@@ -96,8 +96,9 @@ def _lacking(region: list[str], now: RegionOutline, before: RegionOutline) -> st
 
 
 def _alone(part: str, *, is_same_inside: bool) -> str:
-    """htmx is set up to leave the children of `data-same` as they are."""
-    if is_same_inside:
+    """board.js leaves the children of `data-same` as they are."""
+    # htmx has to see a control's own attributes change.
+    if is_same_inside and " hx-" not in part.partition(">")[0]:
         part = f"{part.partition('>')[0]} data-same>{part[part.rindex('</') :]}"
     placed = re.sub(r"\s", ' hx-swap-oob="outerMorph" ', part, count=1)
     # Outside an <svg>, a browser would take it for HTML.

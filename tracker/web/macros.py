@@ -34,7 +34,6 @@ HTMX_CONFIG = json.dumps(
         "includeIndicatorCSS": False,
         "prefix": "",
         "morphIgnore": ["data-htmx-powered", "open", "data-targeted", "data-picked"],
-        "morphSkipChildren": "[data-same]",
         "noSwap": [204, 304, "4xx", "5xx"],
         "history": "reload",
         "defaultSettleDelay": 0,
