@@ -4,6 +4,7 @@ import asyncio
 import time
 from random import Random
 from statistics import median
+from urllib.parse import urlencode
 
 from django.conf import settings
 
@@ -11,7 +12,7 @@ from tests.bench import seeds
 from tests.bench.club import Screen, post
 from tests.support.club import build, event_of, pair
 from tests.support.posting import fields_for
-from tests.support.wire import gm_of
+from tests.support.wire import FORM, gm_of
 from tracker.models.records import new_id
 from tracker.services import players, seats, tables, typed_results
 
@@ -66,7 +67,7 @@ class Night:
         headers = self.gm.all_headers() | {"Cookie": self.cookie(both[side])}
         fields = fields_for({"command": {"kind": "next-turn", "anyway": True}}) | {"id": new_id()}
         sent = time.perf_counter()
-        await post(self.link, f"/play/{self.campaign.pk}/act/", headers, fields)
+        await post(self.link, f"/play/{self.campaign.pk}/act/", headers, FORM, urlencode(fields))
         answered = time.perf_counter()
         await asyncio.sleep(0.15)
         self.delays.append(1000 * (max(answered, opponent.pushes[-1]) - sent))

@@ -57,7 +57,7 @@ def test_rows_that_change_places_are_sent_with_their_list(screen):
     phone = Phone(screen.encounter.campaign)
     before = Pieces.of(phone.pushed)
     screen.do(Reorder(who=screen["Raider 2"].id, beside=screen["Raider 3"].id, after=True))
-    assert placed(Pieces.of(phone.pushed).since(before.outline)) == ["panes"]
+    assert placed(Pieces.of(phone.pushed).since(before.outline)) == ["order"]
 
 
 def test_a_slow_stream_gets_the_changes_since_the_last_board_that_it_was_sent(screen):

@@ -150,7 +150,7 @@ def test_the_last_roll_includes_the_wall_that_the_blast_threw_it_into(gm, flashp
     for reply in ({"successes": "1"}, {"successes": "0"}, {"typed": "2"}, {"chosen": ["wall"]}, {"successes": "9"}):
         assert match.on_action("answer", **reply) is None
     match.on_action("answer", successes="0")
-    assert "killed" in Markup(Phone(flashpoint).pushed.partition('id="panes"')[0]).text.lower()
+    assert "killed" in Markup(Phone(flashpoint).pushed.partition('id="order"')[0]).text.lower()
 
 
 def test_the_gm_is_shown_the_numbered_name_that_players_see(gm, beyond):

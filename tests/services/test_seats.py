@@ -116,7 +116,7 @@ def test_a_defender_cannot_start_the_round_in_the_middle_of_a_shot_and_sees_its_
     blue.do(shoot(quiet_match), typed="444")
     assert red.attempt(Activate(who=quiet_match["R1"].id)) == "Wait for the roll in progress to finish."
     red.on_action("answer", typed="111")
-    assert "2 shields down" in Markup(red.board.html.partition('id="panes"')[0]).text
+    assert "2 shields down" in Markup(red.board.html.partition('id="order"')[0]).text
 
 
 def test_the_other_side_can_start_the_round_and_that_is_logged(flashpoint, quiet_match):

@@ -12,6 +12,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 # The templates write these marks, and no screen receives them but the last.
@@ -33,7 +34,7 @@ _outlines_lock = threading.Lock()
 
 def stamp_of(fragment: str) -> str:
     """Tells two renderings apart by content alone, since a revision number would count hidden steps."""
-    return hashlib.sha256(fragment.encode()).hexdigest()[:16]
+    return Pieces.of(fragment).stamp
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,22 @@ class Pieces:
     @classmethod
     def of(cls, fragment: str) -> "Pieces":
         board, mark, panel = fragment.partition(PANEL_FOLLOWS)
-        regions = [region.split(PART) for region in board.split(REGION)]
-        return cls(stamp_of(fragment), regions, tuple(map(_outline, regions)), mark + panel)
+        regions, outline, digests = zip(*map(_cut, board.split(REGION)), strict=True)
+        stamp = hashlib.sha256(b"".join(digests) + panel.encode()).hexdigest()[:16]
+        return cls(stamp, list(regions), outline, mark + panel)
 
     def since(self, outline: Outline | None) -> str:
         """What a screen that has that board lacks of this one. With None, all of it."""
         if outline is None or len(outline) != len(self.outline):
             return "".join(piece for region in self.regions for piece in region)
         return "".join(map(_lacking, self.regions, self.outline, outline))
+
+
+@lru_cache(maxsize=48)
+def _cut(region: str) -> tuple[list[str], RegionOutline, bytes]:
+    """Most of a board is the same on each of a table's phones."""
+    pieces = region.split(PART)
+    return pieces, _outline(pieces), hashlib.sha256(region.encode()).digest()
 
 
 def _hash(part: str) -> int:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import timedelta
 from functools import lru_cache
 from heapq import merge
@@ -11,6 +10,7 @@ from itertools import islice, takewhile
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from tracker.engine.copying import replace
 from tracker.engine.story import Event, Story
 from tracker.models import Campaign, Encounter, LogEntry, Seat
 from tracker.models.evening import EVENING, OWN, addressed_to

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tracker.controls.parts import Button, request_for
 from tracker.engine.commands.flow import Begin, NextTurn, Start
@@ -10,6 +10,7 @@ from tracker.engine.commands.ordering import SetRerolling
 from tracker.engine.commands.reserves import BringIn, DropReserve, SetAbsent
 from tracker.engine.commands.roster import Refresh
 from tracker.engine.commands.skipping import NextRound
+from tracker.engine.copying import replace
 from tracker.engine.documents import Unreadable
 from tracker.engine.state import AnyFight
 from tracker.engine.turns.rounds import head_count

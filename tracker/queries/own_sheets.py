@@ -1,7 +1,8 @@
 """A player's own characters, for the phone's “Me”."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from tracker.engine.copying import replace
 from tracker.engine.state import AnyFight
 from tracker.models import Campaign, Seat
 from tracker.models.sheets import MADE

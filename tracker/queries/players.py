@@ -1,11 +1,12 @@
 """What phones and the table display show."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from django.utils import timezone
 
 from tracker.controls.draft import DraftFields
+from tracker.engine.copying import replace
 from tracker.engine.nouns import Nouns
 from tracker.engine.visibility import PLAYERS
 from tracker.models import Encounter, Seat

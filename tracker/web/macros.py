@@ -111,7 +111,7 @@ def page(request: HttpRequest, file: str, **context: Any) -> HttpResponse:
     html = environment.get_template(f"{file}.jinja").render(
         context, csrf_token=get_token(request), once=new_id(), theme=theme_of(request)
     )
-    return HttpResponse(html.replace(PART, ""))
+    return HttpResponse(html.replace(PART, "").replace(REGION, ""))
 
 
 @lru_cache(maxsize=PARTS_KEPT)
@@ -185,7 +185,7 @@ def _classes(*always: str, **if_true: object) -> str:
     return " ".join([*always, *(name for name, wanted in if_true.items() if wanted)])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def _url(name: str, *arguments: object) -> str:
     return reverse(name, args=arguments)
 
