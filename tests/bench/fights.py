@@ -107,7 +107,7 @@ def long_fight():
 
 def ten_of_the_library(game):
     campaign = seeds.campaign_of(game, players=0)
-    templates = list(campaign.characters.all())[:5]
+    templates = list(campaign.characters.filter(kind="template"))[:5]
     return encounters.create_encounter(campaign, "Bench", [Pick(each, side) for each in templates for side in "ab"])
 
 
