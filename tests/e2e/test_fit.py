@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.crowds import APPROVING
+from tests.support.crowds import APPROVING, CROWDS
 from tests.support.room import Room, button, press, settle, wait_until_live
 from tests.support.server import ROOT, Server
 
@@ -80,8 +80,7 @@ class Inspector:
                 page.screenshot(path=Path(folder, f"{state} {width}.png"))
 
 
-# Each game at its fullest, and each smaller size in one of them.
-@pytest.fixture(params=["beyond 4", "flashpoint 20", "beyond 60", "flashpoint 60"])
+@pytest.fixture(params=[f"{game} {size}" for game, size in CROWDS])
 def crowd(request, browser, crowds):
     server, fights = crowds
     room, inspector = Room(browser, server), Inspector()

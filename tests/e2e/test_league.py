@@ -6,13 +6,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support.room import button, log, new_campaign, settle, wait_until_live
+from tests.support.room import button, link, log, new_campaign, settle, wait_until_live
 
 MODELS = ("Spartan MK VII with MA40", "Spartan Brawler with CQS48", "Spartan Deadeye with Stalker")
-
-
-def link(page, name, **options):
-    return page.get_by_role("link", name=name, **options)
 
 
 def looked_at(page, name, audit):

@@ -8,7 +8,20 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.room import Room, button, current, fill, log, new_campaign, press, row, settle, wait_until_live
+from tests.support.room import (
+    Room,
+    button,
+    current,
+    fill,
+    link,
+    log,
+    new_campaign,
+    press,
+    row,
+    section,
+    settle,
+    wait_until_live,
+)
 from tests.support.server import Server
 
 
@@ -21,14 +34,6 @@ def own_room(browser, tmp_path):
     server.stop()
     assert room.errors == []
     assert server.errors.read_text() == ""
-
-
-def link(page, name, **options):
-    return page.get_by_role("link", name=name, **options)
-
-
-def section(gm, name):
-    gm.get_by_role("navigation").get_by_role("link", name=name).click()
 
 
 def seen(page, name):

@@ -3,17 +3,9 @@
 from playwright.sync_api import expect
 
 from tests.screenshots.camera import save, shot
-from tests.support.room import button, current, fill, log, press, row, settle, token, wait_until_live
+from tests.support.room import button, current, fill, link, log, press, row, section, settle, token, wait_until_live
 
 PHONE = {"width": 360, "height": 640, "has_touch": True, "is_mobile": True}
-
-
-def link(page, name, **options):
-    return page.get_by_role("link", name=name, **options)
-
-
-def section(gm, name):
-    link(gm.get_by_role("navigation"), name).click()
 
 
 def start_campaign(gm, name, game):

@@ -5,7 +5,8 @@ from itertools import cycle
 
 import django
 
-SIZES = (4, 20, 60)
+# Each game at its fullest, and each smaller size in one of them.
+CROWDS = (("beyond", 4), ("flashpoint", 20), ("beyond", 60), ("flashpoint", 60))
 # In the fights of this size, the GM approves what players do.
 RIFLES = {"beyond": "Gauss carbine", "flashpoint": "MA40 Assault Rifle"}
 APPROVING = 20
@@ -88,4 +89,4 @@ if __name__ == "__main__":
     from tracker.services import install
 
     install.migrate()
-    print(json.dumps({f"{key} {size}": crowd(GAMES[key], size) for key in RIFLES for size in SIZES}))
+    print(json.dumps({f"{key} {size}": crowd(GAMES[key], size) for key, size in CROWDS}))

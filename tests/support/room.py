@@ -63,6 +63,14 @@ def button(page, name, **options):
     return page.get_by_role("button", name=name, **options)
 
 
+def link(page, name, **options):
+    return page.get_by_role("link", name=name, **options)
+
+
+def section(gm, name):
+    link(gm.get_by_role("navigation"), name).click()
+
+
 def wait_until_live(page):
     expect(page.locator("#connection")).to_have_text("Live")
 

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from tracker.engine.faces import Face
-from tracker.engine.state import AnyFight, Combatant
+from tracker.engine.state import AnyFight
 from tracker.rulesets.base.game import Game
 
 
@@ -23,10 +23,6 @@ class Token:
     portrait: str = ""
     # In its corner, to tell it from others with the same face.
     mark: str = ""
-
-
-def face_of(game: Game, combatant: Combatant) -> Face:
-    return in_a_fight(game, game.face_for(combatant.stem, combatant.face))
 
 
 def in_a_fight(game: Game, face: Face) -> Face:
