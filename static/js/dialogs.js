@@ -36,10 +36,7 @@ export function wireDialogs() {
 
   dropSecondPresses(dialog);
 
-  // Closing hands focus back to the opener, where Enter would open it again instead of rolling.
-  let pointing = false;
-  document.addEventListener("click", (event) => event.target.closest("[data-dialog], [data-open]") && (pointing = event.detail > 0));
-  document.addEventListener("close", () => pointing && document.activeElement.blur(), true);
+  freeKeysOnClosing();
 
   document.addEventListener("htmx:error", ({ target }) => {
     explain(target, "Roundkeeper cannot be reached. What you typed is still here: try again in a moment.");
@@ -47,6 +44,17 @@ export function wireDialogs() {
   document.addEventListener("htmx:response:error", ({ target, detail }) => explain(target, detail.ctx.text));
 
   checkUploadSizes(explain);
+}
+
+// A closed dialog's field keeps the focus until the next frame, and would swallow a key. The close event comes as late.
+function freeKeysOnClosing() {
+  // Closing can also hand focus back to the opener, where Enter would open it again instead of rolling.
+  let pointing = false;
+  document.addEventListener("click", (event) => event.target.closest("[data-dialog], [data-open]") && (pointing = event.detail > 0));
+  const watcher = new MutationObserver(([{ target }]) => {
+    if (!target.open && (pointing || target.contains(document.activeElement))) document.activeElement.blur();
+  });
+  for (const dialog of document.querySelectorAll("dialog")) watcher.observe(dialog, { attributeFilter: ["open"] });
 }
 
 // A dialog can open or close between the halves of a double click. The second would then press a grade, or tap the map.

@@ -1,12 +1,15 @@
 """Quick foes and the pickers, with their inputs counted by the page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.room import (
     button,
+    current,
     fill,
     new_campaign,
     new_record,
+    press,
     row,
     rows,
     settle,
@@ -65,6 +68,21 @@ def test_a_slow_double_click_adds_one_foe_and_its_second_half_misses_what_lay_be
     settle(gm)
     assert inputs() == 1
     expect(rows(gm)).to_have_count(count + 1)
+
+
+# N comes before the next frame, in which a browser would take the focus out of the closed dialog by itself.
+N_AS_IT_CLOSES = """() => new MutationObserver(([{ target }]) => {
+    if (!target.open) document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "n", bubbles: true }));
+}).observe(document.getElementById("dialog"), { attributeFilter: ["open"] })"""
+
+
+@pytest.mark.parametrize("closing_key", ["Enter", "Escape"])
+def test_a_key_straight_after_a_dialog_closes_is_for_the_fight(room, closing_key):
+    gm = room.sample("your own game")
+    gm.evaluate(N_AS_IT_CLOSES)
+    open_add(gm)
+    press(gm, *"Troll", "Tab", "1", "Tab", *"84", closing_key)
+    expect(current(gm)).not_to_have_text("Brannoc")
 
 
 def test_a_name_that_is_taken_loses_nothing_and_enter_takes_the_first_grade(room):
