@@ -25,7 +25,8 @@ logger = logging.getLogger(__name__)
 PUSH_SECONDS = 0.03
 # The longest that the boards wait for a reply that goes ahead of them, and then for it to be on its way.
 REPLY_SECONDS, SENDING_SECONDS = 0.05, 0.003
-HANDING_SECONDS = 0.0005
+# The longest that the drawing pauses for the boards that are ready to be sent.
+HANDING_SECONDS = 0.02
 IDLE_SECONDS, PINGS_AT_ONCE = 0.01, 4
 
 
@@ -238,8 +239,16 @@ class Hub:
             if not self._loop.is_closed():
                 self._loop.call_soon_threadsafe(listener.offer, push)
             if feed.gm:
-                # Otherwise the loop would have to wrest the interpreter from this thread, bit by bit, to send it.
-                time.sleep(HANDING_SECONDS)
+                self._pause_while_sending()
+        self._pause_while_sending()
+
+    def _pause_while_sending(self) -> None:
+        """Otherwise the loop would have to wrest the interpreter from the next drawing, once for each write."""
+        if self._loop and not self._loop.is_closed():
+            sent = threading.Event()
+            # The streams that have been offered a board write it in the loop's next pass.
+            self._loop.call_soon_threadsafe(self._loop.call_soon, sent.set)
+            sent.wait(HANDING_SECONDS)
 
 
 hub = Hub()

@@ -53,6 +53,19 @@ class Waiting:
 
 
 @dataclass(frozen=True, kw_only=True)
+class FightMenu:
+    game: Game
+    encounter_id: int
+    campaign_id: int
+    # Makes a link to a player's screen one to this fight.
+    link_query: str
+    phase: str
+    turn_tools: tuple[Button, ...]
+    has_map: bool
+    display_follows: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class GmBoard:
     board: Board
     encounter_id: int
@@ -72,18 +85,12 @@ class GmBoard:
     is_unshown: bool = False
     slug: str = ""
     game: Game | None = None
-    # For the menu.
-    turn_tools: tuple[Button, ...] = ()
+    menu: FightMenu | None = None
     is_sample: bool = False
     groups: tuple[WaitingGroup, ...] = ()
-    display_follows: bool = False
     tools: Tools | None = None
     # What a refresh would change on the player characters' sheets.
     changed: str = ""
-
-    @property
-    def link_query(self) -> str:
-        return f"?fight={self.slug}"
 
 
 def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
@@ -101,10 +108,9 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
     is_outdated = _is_outdated(encounter)
     return GmBoard(
         changed=_changed_sheets(table, fight) if is_outdated else "",
-        turn_tools=_turn_tools(game, fight),
+        menu=_menu(encounter, fight),
         is_sample=game.sample is not None and encounter.name == game.sample.encounter,
         groups=tuple(waiting_groups(game, fight)),
-        display_follows=encounter.campaign.display_follows,
         tools=tools_beside(table, fight),
         board=replace(board, log=with_the_day(board.log, table.campaign, encounter, for_gm=True)),
         encounter_id=encounter.pk,
@@ -125,6 +131,20 @@ def gm_board(table: Table, encounter: Encounter, phones: int) -> GmBoard:
         refresh=Button(label=f"Refresh the {game.nouns.fight}", request=request_for(Refresh()))
         if is_outdated
         else None,
+    )
+
+
+def _menu(encounter: Encounter, fight: AnyFight) -> FightMenu:
+    campaign = encounter.campaign
+    return FightMenu(
+        game=campaign.game,
+        encounter_id=encounter.pk,
+        campaign_id=campaign.pk,
+        link_query=f"?fight={encounter.slug}",
+        phase=fight.phase,
+        turn_tools=_turn_tools(campaign.game, fight),
+        has_map=fight.map is not None,
+        display_follows=campaign.display_follows,
     )
 
 

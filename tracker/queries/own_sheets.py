@@ -15,9 +15,11 @@ from tracker.queries.table import Table
 @dataclass(frozen=True, kw_only=True)
 class OwnSheet:
     pk: int
+    campaign_id: int
     card: Card | PrintedCard
     may_edit: bool
     gear: str
+    party_gear: str
     # What its player has asked the GM to approve.
     waiting: str
 
@@ -41,9 +43,11 @@ def own_sheets(table: Table, seat: Seat, fight: AnyFight | None, cards: tuple[Ca
         )
         sheet = OwnSheet(
             pk=pk,
+            campaign_id=campaign.pk,
             card=card,
             may_edit=kind == "player" and campaign.sheet_changes != Campaign.SheetChanges.GM,
             gear=gear_words(campaign, evening.gear.get(pk)),
+            party_gear=table.once("party gear", lambda: gear_words(campaign, campaign.gear)),
             waiting=" · ".join(asked),
         )
         sheets.append(sheet)

@@ -15,7 +15,7 @@ from tracker.queries import seat_notices
 from tracker.queries.at_table import AtTable, at_table, calls, of_undoing
 from tracker.queries.board import Board, Card, card_of, known_to
 from tracker.queries.daylog import NO_LOG, with_the_day
-from tracker.queries.evening import CheckCard, Handout, check_cards, gear_words, handouts
+from tracker.queries.evening import CheckCard, Handout, check_cards, handouts
 from tracker.queries.log import Log
 from tracker.queries.notices import Choice, Notice
 from tracker.queries.own_sheets import OwnSheet, own_sheets
@@ -44,7 +44,6 @@ class PlayerScreen:
     handouts: tuple[Handout, ...] = ()
     # For a seat in a role-playing game, in place of `own`.
     sheets: tuple[OwnSheet, ...] = ()
-    party_gear: str = ""
     role_playing: bool = False
     takes_part: bool = False
     # For a seat, whose routes take it.
@@ -95,7 +94,6 @@ def player_screen(
         checks=checks,
         handouts=shown,
         sheets=sheets,
-        party_gear=gear_words(campaign, campaign.gear) if sheets else "",
         role_playing=role_playing,
         takes_part=seat is not None and seat.takes_part(campaign),
         campaign_id=campaign.pk if seat else 0,

@@ -81,6 +81,8 @@ _CACHED = {
     "parts/log": ("dice", "roll", "odds", "result", "last_roll", "log_line", "logged"),
     "parts/map": ("piece",),
     "gm/evening": ("asking",),
+    "gm/menu": ("fightmenu",),
+    "seat/evening": ("ownsheet",),
 }
 _FILE_OF = {name: file for file, names in _CACHED.items() for name in names}
 # Enough for the rows and logs of a few hundred tables.
@@ -139,14 +141,14 @@ def _macro_for(kind: type) -> str:
     return kind.__name__.lower().removeprefix("order")
 
 
-_last_shared: dict[Callable[[Any], str], tuple[object, str]] = {}
+_last_shared: dict[Callable[..., str], tuple[tuple[object, ...], str]] = {}
 
 
-def shared(macro: Callable[[Any], str], value: object) -> str:
-    """For what a table's phones, which are drawn one after another, are handed as the very same object."""
+def shared(macro: Callable[..., str], *values: object) -> str:
+    """For what is often the same on a table's phones, which are drawn one after another."""
     last = _last_shared.get(macro)
-    if last is None or last[0] is not value:
-        last = _last_shared[macro] = value, macro(value)
+    if last is None or last[0] != values:
+        last = _last_shared[macro] = values, macro(*values)
     return last[1]
 
 

@@ -34,7 +34,7 @@ def for_seat(request: HttpRequest, pk: int) -> HttpResponse:
         if seat_id not in table.seats or table.campaign.archived:
             return None
         screen = player_screen(table, table.seats[seat_id], online=hub.seats_online(pk))
-        gear = [screen.party_gear, *((each.gear, each.card.layout) for each in screen.sheets)]
+        gear = [(each.party_gear, each.gear, each.card.layout) for each in screen.sheets]
         told, club = notices_elsewhere(table, screen), stamps(table, table.seats[seat_id])
         return macros.draw("parts/notices", "news", told, repr(gear), club)
 

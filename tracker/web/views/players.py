@@ -99,7 +99,7 @@ def _drawn(table: Table, seat: Seat) -> tuple[PlayerScreen, str]:
 
     def draw() -> tuple[PlayerScreen, str]:
         screen = player_screen(table, seat, online=hub.seats_online(table.campaign_id))
-        panel = macros.draw("seat/panel", "whole", screen.panel, {"turn": screen.turn}, screen.fight)
+        panel = macros.draw("seat/panel", "undrafted", screen)
         return screen, macros.draw("seat/board", "whole", screen) + PANEL_FOLLOWS + panel
 
     return table.once(("screen", seat.pk), draw)
