@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from tracker.engine import limits
 from tracker.engine.documents import Json
 from tracker.engine.state import Kind
+from tracker.engine.story import count
 from tracker.importers.costs import SquadLine
 from tracker.importers.files import File, rows_in
 from tracker.importers.text import Decoder, plain
@@ -23,6 +24,9 @@ KINDS |= {"pc": "player", "playercharacter": "player", "npc": "named", "namedcha
 MOST_CARRIED = 40
 MOST_MODES = 12
 MOST_WARNINGS = 200
+MOST_FAULTS = 10
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,9 +85,9 @@ def read_roster(
         raise BadFile(" ".join(["There is no character or weapon to import.", *found.warnings[:3]]))
     reading = _Reading(game, settings, held)
     with found.hinting():
-        for row in found.rows["weapon"]:
-            reading.weapon(row)
-        characters = [reading.character(row) for row in found.rows["character"]]
+        # Apart, since a bad weapon would be missed by everyone who carries it.
+        _read_each(found.rows["weapon"], reading.weapon)
+        characters = _read_each(found.rows["character"], reading.character)
     of_rows = [warning for rows in found.rows.values() for row in rows for warning in dict.fromkeys(row.warnings)]
     warnings = [*filter(None, [found.hint]), *reading.undoings, *found.warnings, *of_rows]
     if len(warnings) > MOST_WARNINGS:
@@ -91,6 +95,27 @@ def read_roster(
     extras = [_with_limit(each, held.extras) for each in found.extras]
     weapons, notes = list(reading.weapons.values()), found.notes[:MOST_WARNINGS]
     return Roster(characters, weapons, warnings, notes, extras=extras, squads=found.squads)
+
+
+def _read_each(rows: Iterable[Row], read: Callable[[Row], T]) -> list[T]:
+    """The refusal has a line for each fault, so that a long sheet can be mended in one go."""
+    lines, faults = [], defaultdict[str, list[str]](list)
+    for row in rows:
+        try:
+            lines.append(read(row))
+        except BadFile as error:
+            faults[str(error).removeprefix(row.where)].append(str(error))
+            if len(faults) > MOST_FAULTS:
+                break
+    told = [
+        f"{first} The same goes for {count(len(same), 'more row')}." if same else first
+        for first, *same in faults.values()
+    ]
+    if len(told) > MOST_FAULTS:
+        told[MOST_FAULTS:] = ["There are more faults after these."]
+    if told:
+        raise BadFile("\n".join(told))
+    return lines
 
 
 def _with_limit(extra: Extra, held: Iterable[Extra]) -> Extra:
