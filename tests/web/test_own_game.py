@@ -57,6 +57,9 @@ def test_the_example_follows_the_form_and_saves_nothing(gm, custom):
 
     assert "19 vs 14" in example()
     assert "Critical hit" in example(critical="14")
+    assert "roll is a critical" not in example(critical="20")
+    assert "come to 1 to 20, so no roll is a critical" in example(critical="25")
+    assert "every roll is a critical" in example(critical="20", critical_end="low")
     assert "vs 9 " in example(whose="number", against="9")
     assert "no stat called “Luck”" in example(armour="Luck")
     assert rules_of(custom) == GAME.starting_point().settings
@@ -286,6 +289,19 @@ def test_hit_points_as_people_write_them(custom, cell, points):
 def test_a_bad_cell_is_named(custom, text, words):
     with pytest.raises(Rejected, match=words):
         imported(custom, text)
+
+
+def test_every_bad_row_is_named_at_once_up_to_ten(custom):
+    def faults(*rows):
+        with pytest.raises(Rejected) as refusal:
+            imported(custom, "\n".join(["Name,HP", *rows]))
+        return str(refusal.value).splitlines()
+
+    first, second = faults("Ogre,lots", "Imp,4", "Wolf,", "Bat,", "Rat,")
+    assert "row 2, Hit points" in first
+    assert second.endswith("row 4, Hit points: this is empty. The same goes for 2 more rows.")
+    many = faults(*(f"Imp {n},{n}/20" for n in range(30)))
+    assert (len(many), many[-1]) == (11, "There are more faults after these.")
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,20 @@ class Modifier:
     on: bool = True
     # Part of the roll's definition, and so not for people to switch.
     fixed: bool = False
+    # The app had it on, and someone switched it off.
+    is_waived: bool = False
 
 
 def overruled(modifiers: Iterable[Modifier], chips: Mapping[str, bool]) -> tuple[Modifier, ...]:
-    return tuple(replace(m, on=chips[m.key]) if m.key in chips and not m.fixed else m for m in modifiers)
+    def switched(modifier: Modifier, on: bool) -> Modifier:
+        return replace(modifier, on=on, is_waived=(modifier.on or modifier.is_waived) and not on)
+
+    return tuple(switched(m, chips[m.key]) if m.key in chips and not m.fixed else m for m in modifiers)
+
+
+def waivers(modifiers: Iterable[Modifier]) -> list[str]:
+    """For the log, so that the table can see what was left out of a roll."""
+    return [f"{modifier.label} switched off" for modifier in modifiers if modifier.is_waived]
 
 
 def net(modifiers: Iterable[Modifier]) -> int:

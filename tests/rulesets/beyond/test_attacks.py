@@ -160,7 +160,8 @@ def test_cover_is_noise_and_its_chip_can_be_switched_off():
     table.do(TakeCover(actor="A"))
     table.next()
     assert table.prompt(shot("B", "A")).count == 3
-    assert table.prompt(shot("B", "A", chips={"cover": False})).count == 2
+    table.do(shot("B", "A", chips={"cover": False, "surprise": False}), "11")
+    assert table.story.notes[1:] == ("Short range", "Good cover switched off")
 
 
 @pytest.mark.parametrize(

@@ -274,3 +274,11 @@ def test_on_a_track_a_condition_deals_as_a_hit_does(each, steps):
 
 def test_nobody_can_call_a_critical_in_a_game_that_has_none():
     assert duel(attack="").refusal(BLOW.model_copy(update={"judged": "critical"})) == "This game has no criticals."
+
+
+def test_the_log_says_that_a_conditions_chip_was_switched_off():
+    table = duel()
+    table.do(AddEffect(who="Ash", id="sick", name="Poisoned", value=-2))
+    (chip,) = table["Ash"].modifiers
+    table.do(BLOW.model_copy(update={"chips": {chip.key: False}}), "1")
+    assert table.story.notes == ("Poisoned switched off",)

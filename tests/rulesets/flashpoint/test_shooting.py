@@ -22,6 +22,13 @@ def state(model):
     return model.shields, model.wounds
 
 
+def test_the_log_says_which_of_the_apps_chips_the_shooter_switched_off():
+    table = duel()
+    table.change("B", crouched=True)
+    table.do(shot(chips={"target-crouched": False, "clear-shot": False}), "111")
+    assert table.story.notes[1:] == ("Target crouched switched off",)
+
+
 @pytest.mark.parametrize("shields", [1, 2])
 def test_the_published_example(shields):
     table = duel(target=f"Energy Shield ({shields})")

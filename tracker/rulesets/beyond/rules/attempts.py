@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tracker.engine.effects import modifiers_from
-from tracker.engine.modifiers import Modifier
+from tracker.engine.modifiers import Modifier, waivers
 from tracker.engine.prompts import Answer, source_of
 from tracker.engine.story import Roll, Span, Story, added
 from tracker.engine.visibility import Viewer
@@ -48,7 +48,7 @@ class Attempt:
     @property
     def notes(self) -> list[str]:
         shifts = (labelled(modifier).replace(" · ", ": ") for modifier in self.modifiers if modifier.on)
-        return list(filter(None, [*shifts, cancelled(self.modifiers)]))
+        return list(filter(None, [*shifts, cancelled(self.modifiers), *waivers(self.modifiers)]))
 
     def total(self, answer: Answer) -> int:
         return self.pool.total(answer.faces) + self.bonus

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tracker.engine.copying import replace
 from tracker.engine.effects import modifiers_from
-from tracker.engine.modifiers import Modifier, overruled
+from tracker.engine.modifiers import Modifier, overruled, waivers
 from tracker.engine.prompts import NumberPrompt
 from tracker.engine.state import Weapon
 from tracker.engine.story import Line, Outcome, Roll, Span, Story, blow, count, signed
@@ -31,7 +31,8 @@ def edge_of(chips: dict[str, bool]) -> int:
 
 def notes_on(attempt: Attempt) -> list[str]:
     edge = [key.capitalize() for key, edge in EDGES.items() if edge == attempt.edge]
-    return [*edge, *(f"{each.label} {signed(each.value)}" for each in attempt.modifiers if each.on)]
+    applied = (f"{each.label} {signed(each.value)}" for each in attempt.modifiers if each.on)
+    return [*edge, *applied, *waivers(attempt.modifiers)]
 
 
 def compared(attempt: Attempt) -> Span:

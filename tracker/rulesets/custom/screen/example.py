@@ -5,6 +5,7 @@ from math import ceil
 from typing import Any
 
 from tracker.engine.copying import replace
+from tracker.engine.formulas import Formula
 from tracker.engine.prompts import Answer
 from tracker.engine.state import CharacterSnapshot
 from tracker.engine.step import Done, step_with_app_dice
@@ -46,7 +47,19 @@ def worked_example(rules: Ruleset[Any, Any], settings: Settings, cast: Sequence[
 
     events = [attack(share).events[0] for share in SHARES]
     story = next((each for each in events if each.facts["blows"][0]["hit"]), events[0]).story
-    return replace(story, rolls=tuple(replace(roll, source="") for roll in story.rolls))
+    notes = (*story.notes, *_of_criticals(settings, settings.formula(weapon.stats.attack)))
+    return replace(story, notes=notes, rolls=tuple(replace(roll, source="") for roll in story.rolls))
+
+
+def _of_criticals(settings: Settings, attack: Formula) -> list[str]:
+    """Not a refusal, since another weapon can have other dice."""
+    if settings.critical is None:
+        return []
+    least, most = attack.span
+    ends = {end <= settings.critical if settings.critical_is_low else end >= settings.critical for end in attack.span}
+    if len(ends) > 1:
+        return []
+    return [f"These dice come to {least} to {most}, so {'every' if True in ends else 'no'} roll is a critical"]
 
 
 def _made_up(name: str, sheet: Sheet) -> CharacterSnapshot:

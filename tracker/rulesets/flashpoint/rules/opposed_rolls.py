@@ -1,7 +1,7 @@
 """Resolving a planned roll against one model, whether a shot or an Assault, and all that follows from it."""
 
 from tracker.engine.copying import replace
-from tracker.engine.modifiers import Modifier
+from tracker.engine.modifiers import Modifier, waivers
 from tracker.engine.prompts import ChoicePrompt, Option
 from tracker.engine.story import Line, Span, Story, blow
 from tracker.engine.visibility import Viewer
@@ -102,10 +102,11 @@ def strike(play: MatchPlay, key: str, attacker: Model, weapon: Arm, plan: Plan, 
         rolls = rolls_for(play, viewer, keys)
         if plan.mode == "assault" and not (viewer.knows_health(attacker) and viewer.knows_health(target)):
             rolls = ()
+        waived = waivers((*plan.attack.modifiers, *plan.defence.modifiers))
         return Story(
             title=viewer.line(attacker, f" {verb} ", target),
             rolls=rolls if everything else tuple(replace(roll, detail="") for roll in rolls),
-            notes=(weapon.title, *(by_hand_note(plan.by_hand) if everything else ())),
+            notes=(weapon.title, *((*by_hand_note(plan.by_hand), *waived) if everything else ())),
             outcomes=(replace(outcome, summary=(*outcome.summary, *pinned)),),
             odds=forecast.odds() if everything else None,
         )
