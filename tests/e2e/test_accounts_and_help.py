@@ -105,7 +105,7 @@ def test_the_help_pages(room, audit):
     page.set_viewport_size({"width": 360, "height": 640})
     contents = page.get_by_role("navigation", name="Help pages")
     titles = contents.locator('a[href^="/help/"]').all_inner_texts()
-    assert "Players and secrets" in titles
+    assert "Players' phones" in titles
     for title in titles:
         page.get_by_role("link", name="Contents", exact=True).click()
         expect(contents).to_be_in_viewport()

@@ -20,7 +20,7 @@ FOR_DEVELOPERS = ("architecture",)
 CONTENTS = {
     "Learn": ("manual", "install", "first-beyond", "first-flashpoint", "first-own-game", "concepts"),
     "Look up": (
-        *("fights", "maps", "players", "evening", "matches", "club", "own-game"),
+        *("fights", "maps", "players", "secrets", "screens", "evening", "matches", "club", "own-game"),
         *("analysis", "record", "data", "backups"),
     ),
     "Rules": ("beyond", "flashpoint", "custom"),
