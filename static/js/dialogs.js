@@ -37,6 +37,7 @@ export function wireDialogs() {
   dropSecondPresses(dialog);
 
   freeKeysOnClosing();
+  carryKeysPastSending(dialog);
 
   document.addEventListener("htmx:error", ({ target }) => {
     explain(target, "Roundkeeper cannot be reached. What you typed is still here: try again in a moment.");
@@ -55,6 +56,28 @@ function freeKeysOnClosing() {
     if (!target.open && (pointing || target.contains(document.activeElement))) document.activeElement.blur();
   });
   for (const dialog of document.querySelectorAll("dialog")) watcher.observe(dialog, { attributeFilter: ["open"] });
+}
+
+// A quick typist is on the next roll while the form is still on its way. If it is refused, their keys are dropped.
+function carryKeysPastSending(dialog) {
+  let sending, held;
+  document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+    const isSent = ctx.sourceEvent?.type === "submit" && ctx.request.method === "POST" && dialog.contains(ctx.sourceElement);
+    if (isSent && !sending) [sending, held] = [ctx, []];
+  });
+  function hold(event) {
+    // A second Enter by itself is a bounce, and must not roll.
+    const isNext = sending && dialog.open && (/^\S$/.test(event.key) || (held.length && /^( |Enter)$/.test(event.key)));
+    if (!isNext || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    held.push(new KeyboardEvent("keydown", event));
+  }
+  addEventListener("keydown", hold, true);
+  document.addEventListener("htmx:finally:request", ({ detail }) => {
+    if (detail.ctx !== sending) return;
+    sending = undefined;
+    if (!dialog.open) for (const key of held) document.body.dispatchEvent(key);
+  });
 }
 
 // A dialog can open or close between the halves of a double click. The second would then press a grade, or tap the map.

@@ -1,7 +1,7 @@
 // Typing real dice. The last face sends the roll, so a whole attack is one key a die.
 
 import { clearNotice, showNotice } from "./notice.js";
-import { enqueue, isSecondHalf, post } from "./requests.js";
+import { enqueue, isRepeated, isSecondHalf, post } from "./requests.js";
 
 // People press Enter after their last die out of habit, and it must not roll the next pool for them.
 const HABIT_MS = 800;
@@ -14,6 +14,8 @@ let lostAt = -Infinity;
 let sending;
 let leftToTheApp;
 let typing;
+let rollsSent = 0;
+let lastTapSent;
 
 const fieldOf = (entry) => entry.querySelector("label.by-face input");
 const isLarge = (entry) => entry.dataset.sides > 9;
@@ -90,6 +92,7 @@ async function answer(entry, fields = {}) {
   if (!done && totalBox(entry)) totalBox(entry).value = "";
   if (done) for (const field of entry.querySelectorAll("input")) field.value = "";
   sentAt = done ? performance.now() : -Infinity;
+  rollsSent += done;
   paint();
 }
 
@@ -187,6 +190,16 @@ function sendWholeRoll(event) {
   if (!isSecondHalf(event)) enqueue(async () => (totalBox(entry) && (await closeFace(entry))) || (facesOf(entry).length && answer(entry)));
 }
 
+// A double tap on a roll's last die must not give the next roll its first.
+function onPad(event, tap) {
+  const isDouble = isRepeated(event);
+  enqueue(async () => {
+    const before = rollsSent;
+    if (!(isDouble && lastTapSent)) await tap();
+    lastTapSent = rollsSent > before;
+  });
+}
+
 export function wireDice() {
   root.toggleAttribute("data-totals", Boolean(localStorage.getItem("totals")));
   document.addEventListener("drawn", paint);
@@ -207,8 +220,8 @@ export function wireDice() {
     const { face, digit } = event.target.closest("[data-face], [data-digit]")?.dataset ?? {};
     // A quick finger is already on the next roll's pad when this one has gone.
     const meant = () => (entry.isConnected ? entry : activeEntry());
-    if (face) enqueue(() => (face === "back" ? removeFaces(1, entry) : tapFace(face, meant())));
-    if (digit) enqueue(() => (digit === " " ? closeFace(meant()) : typeDigit(digit, meant())));
+    if (face) onPad(event, () => (face === "back" ? removeFaces(1, entry) : tapFace(face, meant())));
+    if (digit) onPad(event, () => (digit === " " ? closeFace(meant()) : typeDigit(digit, meant())));
     if (event.target.closest("button[data-totals]")) toggleTotals();
   });
   document.addEventListener("keydown", ({ key, target, repeat }) => {

@@ -19,7 +19,7 @@ let waiting = 0;
 let stalled = "";
 let touching = false;
 let lastTap = {};
-let secondHalf;
+let repeated, secondHalf;
 let early;
 
 export const isBusy = () => waiting > 0;
@@ -51,6 +51,9 @@ export const sendCommand = (command, more = {}) => post({ do: "command", command
 // The server is quick enough for the second half of a double click to find a fresh button under it.
 export const isSecondHalf = (event) => event === secondHalf && !event.target.closest("[data-repeats]");
 
+// On the dice pad too, where it is usually the same face again.
+export const isRepeated = (event) => event === repeated;
+
 // An iPhone's click has no count, and may claim to be from a mouse. Its pointerdown is truthful.
 function noteClick(event) {
   const tap = { on: event.target.closest("button") ?? event.target, at: event.timeStamp, x: event.clientX, y: event.clientY };
@@ -59,7 +62,8 @@ function noteClick(event) {
   const within = cameUp ? SLOW_DOUBLE_TAP_MS : DOUBLE_TAP_MS;
   // One key of the dice pad may follow another at any speed.
   const isTyping = [tap, lastTap].every(({ on }) => on?.matches("[data-face], [data-digit]"));
-  if (!isTyping && (event.detail === 2 || (touching && samePlace && tap.at - lastTap.at < within))) secondHalf = event;
+  if (event.detail === 2 || (touching && samePlace && tap.at - lastTap.at < within)) repeated = event;
+  if (!isTyping) secondHalf = repeated;
   // A second half must not even open whatever has come up under it: a card, a tab or a form.
   const isStray = event.isTrusted && tap.on !== lastTap.on && event.target.closest("button, a, summary, .combatant");
   lastTap = tap;
@@ -130,7 +134,7 @@ async function untilAnswered(url, request) {
       stalled = "";
       return Object.assign(response, { text: () => text });
     } catch {
-      const advice = request.body.has("do") ? " Keep this page open: your last action is sent when it is back." : "";
+      const advice = request.body.has("do") ? " Keep this page open, and that press is sent when it is back. Others do nothing until then." : "";
       // Its stream shows that the server is there. Asking again at once joins the request that it is working on.
       const slow = abort.signal.aborted && document.getElementById("connection").dataset.state === "live";
       const trouble = slow ? "Roundkeeper is still working on that. Other presses do nothing until it is done." : `Roundkeeper cannot be reached.${advice}`;

@@ -1,5 +1,7 @@
 """Other people's keyboards, trackpads and phones."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.room import button, current, log, prepare_match, press, row, rows, settle
@@ -122,6 +124,18 @@ def test_the_second_half_of_a_double_tap_types_no_die_on_a_pad_that_has_come_up(
     expect(phone.locator(".slots .die")).to_have_count(4)
     phone.locator('[data-face="2"]').evaluate(IPHONE_TAPS, [2])
     expect(dice).to_have_value("22")
+
+
+def test_a_double_tap_on_the_d20_gives_no_damage_die(room):
+    room.sample("your own game")
+    phone = room.phone("Brannoc", width=360)
+    button(phone, "Attack", exact=True).tap()
+    settle(phone)
+    four = '.entry[data-sides="8"] [data-face="4"]'
+    button(phone, "15", exact=True).evaluate(IPHONE_TAPS, [2, four])
+    expect(phone.locator("#action .slots .d8").first).to_have_text("?")
+    phone.locator(four).evaluate("key => key.click()")
+    expect(log(phone)).to_contain_text(re.compile(r"Damage\s*4"))
 
 
 def test_a_slow_double_tap_does_not_answer_a_question_that_has_come_up(room):

@@ -1,5 +1,8 @@
 """A GM defines a game, imports its monsters and plays it to the end."""
 
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.room import button, current, fill, log, new_encounter, new_record, press, row, settle
@@ -133,3 +136,24 @@ def test_a_card_makes_way_for_the_roll_that_was_tapped_on_it(room):
     phone.get_by_role("dialog").get_by_role("button", name="2d6").tap()
     expect(phone.get_by_role("dialog")).to_be_hidden()
     expect(phone.get_by_role("region", name="Last roll")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(("name", "rolled"), [("Soaked", True), ("", False)])
+def test_dice_that_are_typed_while_a_form_is_on_its_way_follow_it_unless_it_is_refused(room, name, rolled):
+    gm, held = room.sample("your own game"), []
+    button(gm, "Condition").click()
+    field = gm.get_by_role("dialog").locator("input[name=name]")
+    field.evaluate("field => field.form.noValidate = true")
+    gm.route("**/encounters/**", lambda r: held.append(r) if r.request.method == "POST" and not held else r.continue_())
+    field.fill(name)
+    press(gm, "Enter", *"1734")
+    expect(field).to_have_value(name)
+    while not held:
+        gm.wait_for_timeout(20)
+    held[0].continue_()
+    if rolled:
+        expect(log(gm)).to_contain_text(re.compile(r"Attack\s*17.*Damage\s*3", re.DOTALL))
+    else:
+        expect(gm.get_by_role("dialog").locator(".is-invalid")).to_be_visible()
+        settle(gm)
+        expect(log(gm)).not_to_contain_text("attacks")
