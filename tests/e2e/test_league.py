@@ -14,7 +14,7 @@ MODELS = ("Spartan MK VII with MA40", "Spartan Brawler with CQS48", "Spartan Dea
 def looked_at(page, name, audit):
     """Nothing scrolls sideways, and axe finds nothing."""
     page.wait_for_load_state()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
     if folder := os.environ.get("ROUNDKEEPER_SCREENSHOTS"):
         page.screenshot(path=Path(folder, f"league-{name}.png"))
     # axe takes a row that is scrolling under a sticky bar for a target that is too small.
@@ -72,6 +72,7 @@ def shoot(mover, defender):
 
 def concede(phone):
     button(phone, "Sheet").tap()
+    assert phone.evaluate("document.documentElement.scrollWidth") == 360
     phone.get_by_text("Concede…").tap()
     phone.wait_for_timeout(1000)
     button(phone, "Yes, concede").tap()
@@ -90,7 +91,7 @@ def test_four_phones_play_round_1_on_two_tables_and_find_round_2(room, audit):
     button(gm, "Create event").click()
     display = room.device(room.server.url + display_link, 1366, 768)
 
-    phones = {name: enter(room, address, name) for name in ("Ana", "Alex", "Bo", "Zoë")}
+    phones = {name: enter(room, address, name) for name in ("Ana", "Alex", "Bo", "Zoë" + "_of_Reach" * 7)}
     seen = set()
 
     def once(page, name):

@@ -55,6 +55,7 @@ def test_worked_formulas(text, faces, expected):
         ("2d6 + Mnid", "2d6 + ▸Mnid", "one of D, Deck hand, Mind"),
         ("2d6 +", "2d6 +▸", "needs dice"),
         ("2d6 3", "2d6 ▸3", "between terms"),
+        ("2d", "2d▸", "number of sides"),
         ("2d6*2", "2d6▸*2", "between terms"),
         ("3d1!", "3d▸1!", "2 to 1,000 sides"),
         ("d1001", "d▸1001", "2 to 1,000 sides"),

@@ -1,3 +1,5 @@
+import re
+
 from django.urls import reverse
 
 from tests.support.evening import seated
@@ -14,6 +16,17 @@ def test_a_saved_condition_takes_one_press(gm, beyond, skirmish):
     form = OpenForm.at(gm, reverse("effect-new", args=[skirmish.pk, skirmish["Raider 1"].id]))
     assert form.send(saved="Marked (2 Signal to attackers)").status_code == 302
     assert [(each.name, each.value, each.rolls) for each in skirmish["Raider 1"].effects] == [("Marked", 2, "against")]
+
+
+def test_a_condition_is_not_shown_once_its_fight_is_over(gm, skirmish):
+    def order():
+        skirmish.exchange()
+        return re.search(r"<ol.*?</ol>", skirmish.board.html, re.DOTALL)[0]
+
+    submit(gm, "effect-new", skirmish.pk, skirmish["Vesna"].id, name="Burning")
+    assert "Burning" in order()
+    submit(gm, "fight-end", skirmish.pk)
+    assert "Burning" not in order()
 
 
 def test_amending_a_players_blast_starts_from_whom_the_gm_ticked(gm, beyond, juno):

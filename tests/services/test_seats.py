@@ -274,3 +274,10 @@ def test_a_spent_grenade_is_offered_again_on_the_laptop_and_the_phone(gm, flashp
     assert ["Fragmentation Grenade" in page_text(*form) for form in forms] == [True, True]
     submit(*forms[1], weapon="Fragmentation Grenade")
     assert match["B1"].used == ()
+
+
+def test_an_undo_that_comes_too_late_is_told_that(skirmish, vesna):
+    vesna.do(attack(skirmish), typed="33")
+    undo = order_of(vesna.panel, "Undo")
+    skirmish.next()
+    assert "Something else has happened since" in vesna.exchange(undo)

@@ -180,6 +180,8 @@ class _Reader:
         terms: list[Term] = []
         while self.at < len(self.letters) or not terms:
             sign = self.letters[self.at : self.at + 1]
+            if terms and sign == "d" and isinstance(terms[-1].value, int):
+                raise self.fault("A die needs its number of sides, as in 2d6.", self.at + 1)
             if terms and sign not in ("+", "-"):
                 raise self.fault("A + or a − has to come between terms.")
             self.at += sign in ("+", "-")

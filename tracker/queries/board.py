@@ -257,7 +257,7 @@ def status_of(game: Game, fight: AnyFight, combatant: Combatant, viewer: Viewer)
     tags = (
         *([Tag("Waiting", "muted")] if combatant.waiting and (viewer.gm or fight.phase == "running") else []),
         *([Tag("Holding", "accent")] if combatant.holding else []),
-        *(Tag(effect_text(game, fight, effect), "warn") for effect in combatant.effects),
+        *(Tag(effect_text(game, fight, effect), "warn") for effect in combatant.effects if fight.phase != "ended"),
         *([Tag(f"Seen as {alias_of(combatant)}", "muted")] if combatant.alias else []),
     )
     return replace(status, tags=status.tags + tags) if tags else status

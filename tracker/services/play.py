@@ -113,6 +113,8 @@ def _dispatch(runner: ActionRunner, request: Request) -> None:
                 "You can undo only your own last step, and only if the app rolled no dice in it, nobody reacted to it, "
                 "and it showed no foe."
             )
+            if actor.seat and encounter.latest.uid != request.entry:
+                raise Rejected("Something else has happened since, so that step can no longer be undone.")
             actor.require(encounter.undoing, fight, only_own)
             journal.undo(encounter, request.entry)
         case _:
