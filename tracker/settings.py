@@ -94,7 +94,8 @@ DATABASES: dict[str, Any] = {
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             # Without fullfsync, macOS confirms a write that is still in the disk's cache.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
+            # Each thread's page cache is emptied whenever another writes, so a large one only takes memory.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA cache_size=-400",
             "transaction_mode": "IMMEDIATE",
             # Shorter than the browser waits, so that it gets the reason.
             "timeout": 4,

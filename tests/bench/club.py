@@ -9,6 +9,8 @@ import re
 import resource
 import time
 import zlib
+from itertools import pairwise
+from math import inf
 from urllib.parse import urlencode, urlsplit
 
 import psutil
@@ -79,65 +81,76 @@ async def as_released(link, fight, headers):
         order["id"] = new_id()
 
 
-async def play(server, fight, headers, screens, delays):
-    """Every screen should get each command."""
-    await asyncio.sleep(random.uniform(0, PERIOD_SECONDS))
-    link = await asyncio.open_connection("127.0.0.1", server.port, limit=2**20)
-    commands = (as_released if server.is_released else as_today)(link, fight, headers)
-    await anext(commands)
-    for _ in range(COMMANDS_EACH):
-        await asyncio.sleep(PERIOD_SECONDS)
-        sent = time.perf_counter()
-        await anext(commands)
-        asyncio.get_running_loop().call_later(PERIOD_SECONDS / 2, note, screens, sent, delays)
-    await asyncio.sleep(PERIOD_SECONDS / 2 + 0.1)
-
-
-def note(screens, sent, delays):
-    delays += [next((1000 * (at - sent) for at in screen.pushes if at > sent), None) for screen in screens]
-
-
-async def evening(server, headers, tables):
-    delays, listening, playing = [], [], []
-    for table in tables:
-        streams = [(f"{table['fight']}stream/", headers["Cookie"])]
+class Table:
+    async def open(self, server, headers, seeded):
+        streams = [(f"{seeded['fight']}stream/", headers["Cookie"])]
         streams += [
-            (f"/play/{table['campaign']}/stream/", "=".join(release.seat_cookie(server, table, n))) for n in range(5)
+            (f"/play/{seeded['campaign']}/stream/", "=".join(release.seat_cookie(server, seeded, n))) for n in range(5)
         ]
-        screens = [Screen() for _ in streams]
-        listening += [
+        self.screens, self.sent = [Screen() for _ in streams], []
+        self.listening = [
             asyncio.create_task(screen.listen(server.port, *stream))
-            for screen, stream in zip(screens, streams, strict=True)
+            for screen, stream in zip(self.screens, streams, strict=True)
         ]
-        playing.append(play(server, table["fight"], headers, screens, delays))
-        while not all(screen.pushes for screen in screens):
+        while not all(screen.pushes for screen in self.screens):
             await asyncio.sleep(0.01)
-    await asyncio.gather(*playing)
-    for task in listening:
-        task.cancel()
-    return delays
+        self.port, self.address = server.port, (seeded["fight"], headers)
+        self.speaks = as_released if server.is_released else as_today
+        return self
+
+    async def command(self, after):
+        """The first only fetches the GM's panel."""
+        await asyncio.sleep(after)
+        if not self.sent:
+            self.commands = self.speaks(
+                await asyncio.open_connection("127.0.0.1", self.port, limit=2**20), *self.address
+            )
+        self.sent.append(time.perf_counter())
+        await anext(self.commands)
+
+    def delays(self):
+        """Every screen should get each command. None is for one that it missed."""
+        return [
+            next((1000 * (at - sent) for at in screen.pushes if sent < at < following), None)
+            for sent, following in pairwise([*self.sent[1:], inf])
+            for screen in self.screens
+        ]
 
 
-def measured(server, tables):
-    """Its p95, and the rest in words."""
-    resource.setrlimit(resource.RLIMIT_NOFILE, (8192, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
-    random.seed(1)
-    gm, process = gm_of(server), psutil.Process(server.process.pid)
+async def evening(signed_in, seeded):
+    """The servers take a period each in turn, with its commands at the same moments, so that both meet the same drift."""
+    clubs = [[await Table().open(*server, each) for each in seeded] for server in signed_in]
+    moments = random.Random(1)
+    for _ in range(1 + COMMANDS_EACH):
+        after = [moments.uniform(0, PERIOD_SECONDS) for _ in seeded]
+        for tables in clubs:
+            await asyncio.gather(*map(Table.command, tables, after))
+            await asyncio.sleep(0.5)
+    return [[delay for table in tables for delay in table.delays()] for tables in clubs]
+
+
+def headers_for(server):
+    gm = gm_of(server)
     gm.get("/")
-    delays = asyncio.run(asyncio.wait_for(evening(server, gm.all_headers(), tables), 600))
-    memory = sum(map(peak_megabytes, process.children() or [process]))
-    arrived = [delay for delay in delays if delay is not None]
-    missed = f"{len(delays) - len(arrived)} of {len(delays):,} missed"
-    return seeds.percentile(arrived, 95), f"p50 {seeds.percentile(arrived, 50):.0f} ms, {memory:.0f} MB, {missed}"
+    return gm.all_headers()
+
+
+def measured(servers, tables):
+    """For each, its p95, and the rest in words."""
+    resource.setrlimit(resource.RLIMIT_NOFILE, (8192, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+    signed_in = [(server, headers_for(server)) for server in servers]
+    for server, delays in zip(servers, asyncio.run(asyncio.wait_for(evening(signed_in, tables), 600)), strict=True):
+        process = psutil.Process(server.process.pid)
+        memory = sum(map(peak_megabytes, process.children() or [process]))
+        arrived = [delay for delay in delays if delay is not None]
+        missed = f"{len(delays) - len(arrived)} of {len(delays):,} missed"
+        yield seeds.percentile(arrived, 95), f"p50 {seeds.percentile(arrived, 50):.0f} ms, {memory:.0f} MB, {missed}"
 
 
 def load():
     data, tables = release.seeded([(10, 40, False)] * TABLES)
-    runs = []
-    for released in (True, False):
-        with release.served(data, released=released) as server:
-            runs.append(measured(server, tables))
-    (was, old_words), (now, words) = runs
+    with release.both(data) as servers:
+        (was, old_words), (now, words) = measured(servers, tables)
     yield (
         f"Command to delivery, p95: {TABLES} tables of a GM and 5 phones, a command every 10 s each, one process",
         "0.5×, 250 MB, none missed",
@@ -160,7 +173,7 @@ def workers():
             data, tables = release.seeded([(10, 40, False)] * TABLES, DATABASE_URL=url)
             for number in ("1", "2"):
                 with release.served(data, "--workers", number, DATABASE_URL=url) as server:
-                    runs.append("{:.0f} ms ({})".format(*measured(server, tables)))
+                    runs += ["{:.0f} ms ({})".format(*run) for run in measured([server], tables)]
         finally:
             admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
     yield what, "", "; ".join(runs)
