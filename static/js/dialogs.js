@@ -3,7 +3,7 @@
 import { refresh } from "./board.js";
 import "./lineup.js";
 import { showNotice } from "./notice.js";
-import { enqueue, post } from "./requests.js";
+import { enqueue, isBusy, post } from "./requests.js";
 import { checkUploadSizes } from "./uploads.js";
 
 const DOUBLE_PRESS_MS = 500;
@@ -21,6 +21,8 @@ export function wireDialogs() {
     if (ready) document.getElementById(ready).showModal();
     const url = target.closest("[data-dialog]")?.dataset.dialog;
     if (!url) return;
+    // Its form must show what the presses before it have done.
+    if (isBusy()) await new Promise(enqueue);
     const body = document.getElementById("dialog-body");
     body.replaceChildren();
     await htmx.ajax("GET", url, { source: body, target: body });

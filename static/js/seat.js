@@ -8,14 +8,20 @@ import { showNotice } from "./notice.js";
 import { enqueue } from "./requests.js";
 import "./terms.js";
 
-let map, clock;
+let map, isMapHere, clock;
 
 // Presses wait behind it.
 function fetchMap() {
   if (map) return;
-  map = import("./seat-map.js").catch(() => showNotice("The map could not be fetched. Reload this page."));
+  map = import("./seat-map.js").catch(() => showNotice("The map could not be fetched. Reload this page.")).then(() => (isMapHere = true));
   enqueue(() => map);
 }
+
+// Its buttons are there before its scripts. If Ping did nothing, the tap that follows would be a move.
+document.addEventListener("click", ({ target }) => {
+  const button = !isMapHere && target.closest("[data-tool], [data-zoom]");
+  if (button) fetchMap(), enqueue(() => button.click());
+});
 
 function fetchWhatShows() {
   document.body.toggleAttribute("data-map", Boolean(document.getElementById("map-pieces").dataset.version));

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.room import button, current, fill, log, new_encounter, new_record, press, row, settle
+from tests.support.room import button, current, fill, let_through, log, new_encounter, new_record, press, row, settle
 
 
 def test_a_game_from_its_rules_to_its_report(room, audit):
@@ -148,9 +148,7 @@ def test_dice_that_are_typed_while_a_form_is_on_its_way_follow_it_unless_it_is_r
     field.fill(name)
     press(gm, "Enter", *"1734")
     expect(field).to_have_value(name)
-    while not held:
-        gm.wait_for_timeout(20)
-    held[0].continue_()
+    let_through(gm, held)
     if rolled:
         expect(log(gm)).to_contain_text(re.compile(r"Attack\s*17.*Damage\s*3", re.DOTALL))
     else:

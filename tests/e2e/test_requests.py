@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.room import button, current, log, press, row, rows, settle, wait_until_live
+from tests.support.room import button, current, let_through, log, press, row, rows, settle, wait_until_live
 
 
 def holding_replies(page):
@@ -169,3 +169,26 @@ def test_a_pick_is_fetched_as_its_button_goes_down_and_counts_only_if_the_click_
         settle(gm)
         expect(chip).to_have_attribute("aria-pressed", str(ends_there).lower())
     assert len(posts) == 2
+
+
+def test_a_dialog_waits_for_the_presses_before_it(room):
+    gm, held = room.sample("your own game"), []
+    row(gm, "Wren").locator(".name").click()
+    settle(gm)
+    gm.route("**/act/", lambda r: r.continue_() if held else held.append(r))
+    button(gm, "Remove").click()
+    button(gm, "Add", exact=True).click()
+    gm.wait_for_timeout(300)
+    let_through(gm, held)
+    expect(gm.get_by_label("Wren: side")).to_be_attached()
+
+
+def test_a_map_tool_that_is_tapped_before_the_maps_scripts_arrive_is_picked(room):
+    room.sample("Beyond")
+    phone, held = room.phone("Vesna", 360), []
+    phone.route("**/seat-map.*", lambda r: held.append(r))
+    phone.reload()
+    button(phone, "Map", exact=True).tap()
+    button(phone, "Ping").tap()
+    let_through(phone, held)
+    expect(button(phone, "Ping")).to_have_attribute("aria-pressed", "true")

@@ -44,6 +44,7 @@ def test_a_phone_taps_a_d20_and_keys_in_a_d100(room):
     button(gm, "Reset the fight").click()
     button(gm, "Reset it").click()
     row(gm, "Ash").locator(".name").click()
+    settle(gm)
     button(gm, "Remove").click()
     button(gm, "Add", exact=True).click()
     gm.get_by_label("Ash: side").select_option("Party")

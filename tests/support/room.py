@@ -85,6 +85,13 @@ def press(page, *keys):
     settle(page)
 
 
+def let_through(page, held):
+    """The first request that a route has put in that list."""
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+
+
 def rows(page):
     return page.get_by_role("list", name="Turn order").get_by_role("listitem")
 
